@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.18)
+project(gpuprof LANGUAGES CXX)
+
+set(GPUPROF_VERSION "unversioned" CACHE STRING "The version that the jar expects; Maven sets it")
+set(GPUPROF_OUTPUT "${CMAKE_BINARY_DIR}/out" CACHE PATH "Where the platform folder goes")
+set(GPUPROF_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+option(GPUPROF_TESTS "Build the native tests" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
+if(GPUPROF_SANITIZE)
+  add_compile_options(-fsanitize=${GPUPROF_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
+  add_link_options(-fsanitize=${GPUPROF_SANITIZE})
+else()
+  add_compile_options(-O2)
+endif()
+
+find_package(Threads REQUIRED)
+find_path(OPENCL_HEADERS CL/cl_layer.h)
+if(NOT OPENCL_HEADERS)
+  message(FATAL_ERROR "The OpenCL headers are missing. Run scripts/setup, or install opencl-headers.")
+endif()
+
+# Every folder under src is part of the library, so a new back end needs no change here.
+file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER SOURCES EXCLUDE REGEX "/src/probe/")
+add_library(shim OBJECT ${SOURCES})
+target_include_directories(shim PUBLIC src)
+target_include_directories(shim SYSTEM PUBLIC ${OPENCL_HEADERS})
+target_link_libraries(shim PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/common/c_api.cpp PROPERTIES
+  COMPILE_DEFINITIONS GPUPROF_VERSION="${GPUPROF_VERSION}")
+
+# The host process may hold any other C++ runtime, so ours is static and hidden.
+add_library(gpuprof SHARED)
+target_link_libraries(gpuprof PRIVATE shim)
+target_link_options(gpuprof PRIVATE -static-libstdc++ -static-libgcc
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map
+  LINKER:--gc-sections LINKER:-z,nodelete LINKER:-z,noexecstack LINKER:--strip-all)
+
+add_executable(gpuprof-probe src/probe/main.cpp)
+target_link_libraries(gpuprof-probe PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(gpuprof-probe PRIVATE -static-libstdc++ -static-libgcc)
+
+set(PLATFORM_FOLDER "${GPUPROF_OUTPUT}/linux-${CMAKE_SYSTEM_PROCESSOR}")
+set_target_properties(gpuprof PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PLATFORM_FOLDER}")
+set_target_properties(gpuprof-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PLATFORM_FOLDER}")
+
+if(GPUPROF_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,15 @@
+#include "common/backend.h"
+#include "opencl/opencl_backend.h"
+#include "simulator/simulator_backend.h"
+
+namespace gpuprof {
+
+const std::vector<Backend*>& backends() {
+    static const auto* const all = new std::vector<Backend*>{
+        &opencl::backend(),
+        &simulator::backend(),
+    };
+    return *all;
+}
+
+}  // namespace gpuprof

@@ -1,0 +1,31 @@
+// Everything that Java calls; NativeShim.java mirrors it. A returned text is valid until the same
+// thread's next call.
+#pragma once
+
+#include "common/recording.h"
+#include "common/support.h"
+
+// The release, a slash, and the revision of this interface.
+GPUPROF_EXPORT const char* gpuprof_version();
+// Arms the back ends in the options' "backends" mask. Later calls arm only further ones.
+GPUPROF_EXPORT void gpuprof_arm(const char* options);
+// The child process's entry point: arms, probes and prints the report.
+GPUPROF_EXPORT int gpuprof_probe(const char* request);
+
+// Returns an empty text and the slot, or a refusal. With no free slot, the text is empty and the slot -1.
+GPUPROF_EXPORT const char* gpuprof_open(const char* spec, gpuprof::Upcall upcall, int32_t* slot);
+GPUPROF_EXPORT void gpuprof_control(int32_t slot, int32_t command);
+// The records stay valid until the slot's next drain or its release.
+GPUPROF_EXPORT void gpuprof_drain(int32_t slot, gpuprof::DrainStatus* status);
+GPUPROF_EXPORT const char* gpuprof_problem(int32_t slot);
+GPUPROF_EXPORT const char* gpuprof_waiting_for(int32_t slot);
+
+// Waits until a buffer fills up or the time is over, then polls the back ends.
+GPUPROF_EXPORT void gpuprof_poll(int64_t waitNanos);
+GPUPROF_EXPORT void gpuprof_flush();
+GPUPROF_EXPORT void gpuprof_shut_down();
+
+GPUPROF_EXPORT int32_t gpuprof_intern(int32_t use, const char* text);
+GPUPROF_EXPORT const char* gpuprof_text(int32_t name);
+GPUPROF_EXPORT void gpuprof_set_scope(int32_t region, int64_t externalId, int32_t hasExternalId, int32_t unrecorded);
+GPUPROF_EXPORT void gpuprof_mark(const char* text);

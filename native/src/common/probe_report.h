@@ -1,0 +1,52 @@
+// What a probe found, as lines for BackendReport.java.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "common/record.h"
+
+namespace gpuprof {
+
+enum class Coverage : uint8_t { None, Partial, Full };
+
+class ProbeReport {
+public:
+    // The back end cannot be used here. Give cause and remedy.
+    void unavailable(std::string_view reason) { line({"unavailable", reason}); }
+    void library(std::string_view path, std::string_view version) { line({"library", path, version}); }
+    // Something that works, but may hurt.
+    void hazard(std::string_view warning) { line({"hazard", warning}); }
+    // A domain that is not reported is not observed. Short of Full, say why.
+    void observes(Domain domain, Coverage coverage, std::string_view why = "");
+    void apiFunction(std::string_view name) { line({"function", name}); }
+    // One of "times", "checks" (kernel errors), "hostWaits" (calls noteHostWait) and "allCounters" (collects
+    // every counter unasked).
+    void offers(std::string_view feature) { line({"offers", feature}); }
+
+    // The key tells the device apart in every process; records carry it as Record::device.
+    void device(std::string_view key, std::string_view name) { line({"device", key, name}); }
+    // The last device has this portable counter, which Java describes.
+    void portableCounter(std::string_view name) { line({"counter", name}); }
+    // The last device has this counter of the vendor's own. The name includes the prefix.
+    void vendorCounter(std::string_view name, bool addsUp, std::string_view unit, std::string_view description) {
+        line({"counter", name, addsUp ? "count" : "ratio", unit, description});
+    }
+    // Why the last device has no counters, with the remedy.
+    void noCounters(std::string_view reason) { line({"noCounters", reason}); }
+
+    // The requested counters cannot be collected together, or one of them is bad.
+    void refuseCounters(std::string_view reason) { line({"refused", reason}); }
+    void passes(unsigned count) { line({"passes", std::to_string(count)}); }
+
+    // Drivers print to standard output too, so each line carries a tag.
+    const std::string& text() const { return text_; }
+
+private:
+    void line(std::initializer_list<std::string_view> fields);
+
+    std::string text_;
+};
+
+}  // namespace gpuprof

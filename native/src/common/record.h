@@ -1,0 +1,113 @@
+// The vendor-neutral record. Records.java reads the same layout.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gpuprof {
+
+// Indexes the name table. Text never travels in a record.
+using NameId = uint32_t;
+
+// In the order of GpuDomain.
+enum class Domain : uint8_t { Kernel, Transfer, Fill, Memory, Build, Communication, Api, Marker };
+constexpr size_t kDomainCount = 8;
+
+constexpr uint32_t bitOf(Domain domain) { return 1U << static_cast<unsigned>(domain); }
+
+// Up to Mark, in the order of GpuActivity.Kind.
+enum class Kind : uint8_t {
+    Kernel,
+    ToDevice,
+    FromDevice,
+    WithinDevice,
+    Map,
+    Fill,
+    Allocation,
+    Release,
+    Build,
+    Communication,
+    ApiCall,
+    Mark,
+    // The rest annotate a launch: each is a copy of its record, emitted before the launch settles.
+    Counter,      // detail names it; amount holds the value
+    LineCounter,  // the same for source line `status`
+    KernelError,  // detail says what; status is the line, amount the other line of a race, or 0
+    NotCounted,   // detail says why counters are missing
+    // Not tied to a launch: values of Domain `status` cannot be trusted, and detail says why.
+    Problem,
+};
+
+constexpr Domain domainOf(Kind kind) {
+    switch (kind) {
+        case Kind::ToDevice:
+        case Kind::FromDevice:
+        case Kind::WithinDevice:
+        case Kind::Map:
+            return Domain::Transfer;
+        case Kind::Fill:
+            return Domain::Fill;
+        case Kind::Allocation:
+        case Kind::Release:
+            return Domain::Memory;
+        case Kind::Build:
+            return Domain::Build;
+        case Kind::Communication:
+            return Domain::Communication;
+        case Kind::ApiCall:
+            return Domain::Api;
+        case Kind::Mark:
+            return Domain::Marker;
+        default:
+            return Domain::Kernel;
+    }
+}
+
+namespace flag {
+constexpr uint16_t kTimed = 1;  // start and end are valid
+constexpr uint16_t kHasExternalId = 2;
+constexpr uint16_t kFailed = 4;        // the command ended with the error in `status`
+constexpr uint16_t kTimeWithheld = 8;  // counting distorted the time
+// A Counter that does not add up: amount and handle hold the bits of two doubles, numerator and
+// denominator, which are summed separately over launches.
+constexpr uint16_t kRatio = 16;
+constexpr uint16_t kChecked = 32;  // the kernel ran under the error checks
+}  // namespace flag
+
+struct Record {
+    uint64_t sequence;     // submission order, unique in the process
+    uint64_t recordings;   // one bit for each recording that wants it
+    uint64_t launch;       // a kernel's number; rebased for each recording on delivery
+    uint64_t correlation;  // shared by an API call and the work that it submitted
+    int64_t submitted;     // times are nanoseconds on CLOCK_MONOTONIC
+    int64_t start;
+    int64_t end;
+    uint64_t amount;  // bytes, or a counter's value
+    uint64_t handle;  // pairs a release with its allocation
+    int64_t externalId;
+    uint64_t workItems[3];  // in the whole launch; all 0 if the vendor has no such notion
+    uint32_t groupSize[3];  // all 0 if the driver chose
+    NameId name;            // kernel, function, operator or marker text
+    NameId detail;          // for a kernel: which program and options
+    NameId source;          // the kernel's source text
+    NameId device;          // the key given to ProbeReport::device; 0 if it has no single device
+    uint32_t queue;
+    uint32_t thread;
+    NameId threadName;
+    NameId region;
+    NameId callSite;
+    int32_t status;
+    Kind kind;
+    uint8_t backend;  // a BackendId
+    uint16_t flags;
+    uint32_t registers;    // per work-item; 0 if unknown
+    uint32_t sharedBytes;  // per group; meaningful only with registers
+};
+
+static_assert(sizeof(Record) == 168);
+static_assert(offsetof(Record, workItems) == 80);
+static_assert(offsetof(Record, name) == 116);
+static_assert(offsetof(Record, status) == 152);
+static_assert(offsetof(Record, registers) == 160);
+
+}  // namespace gpuprof

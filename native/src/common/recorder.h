@@ -1,0 +1,111 @@
+// Decides which recordings own a piece of work, and carries its records to them.
+//
+// A back end calls admit() on the submitting thread, before the vendor sees the work. It then ends
+// each admitted record with exactly one of settle(), withdraw() or lose(); a read waits until it has.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "common/backend.h"
+#include "common/backlog.h"
+#include "common/recording.h"
+#include "common/support.h"
+#include "common/thread_state.h"
+
+namespace gpuprof {
+
+// NativeShim.Command has the same order.
+enum class Command : uint8_t { Cut, Stop, Release, Listen, StopListening, AskForScope, StopAskingForScope };
+
+class Recorder {
+public:
+    static constexpr int kSlots = 64;
+
+    // The whole cost of a domain that is off.
+    bool wants(Domain domain) const { return (wanted_.load(std::memory_order_relaxed) & bitOf(domain)) != 0; }
+    bool wantsApiCalls() const { return (wanted_.load(std::memory_order_relaxed) & kApiOrListener) != 0; }
+    bool capsBacklog() const { return (wanted_.load(std::memory_order_relaxed) & kCapsBacklog) != 0; }
+
+    // Needs kind, backend, name and device. Adds order, thread, region and call site, and says whether
+    // any recording wants the result. May call Java, so hold no lock.
+    bool admit(Record& record) noexcept;
+    // Delivers finished records.
+    void settle(const Record* records, size_t count) noexcept;
+    void settle(const Record& record) noexcept { settle(&record, 1); }
+    // The vendor refused the work. Call it for a launch even if admit() said no: it returns its number.
+    void withdraw(const Record& record) noexcept;
+    // The work ran, but its record will never come. Values of its domain then fail with the reason.
+    void lose(const Record& record, const std::string& reason) noexcept;
+    // Delivers a further record for the recordings of an admitted one, such as a counter.
+    void emit(const Record& record) noexcept;
+    // admit() and settle() in one, for what is over when it is reported.
+    void report(Record record) noexcept;
+    // Makes a domain of this back end fail in the recordings that are open or still waiting.
+    void distrust(BackendId backend, Domain domain, const std::string& reason) noexcept;
+
+    // The counters that the owners of an admitted launch asked for.
+    std::set<std::string> countersFor(const Record& launch);
+    // Tells API listeners. Returns whether there was one.
+    bool notifyListeners(Question entryOrExit, const Record& call) noexcept;
+    // The application waited for the device. JMH warns about benchmarks that never do.
+    void noteHostWait() noexcept;
+    // While capsBacklog(), call after a submission. `collect` must start queued work and settle what is done.
+    void waitForRoom(const std::function<void()>& collect) noexcept;
+
+    // The rest serves the C API.
+    int open(std::unique_ptr<Recording> recording);
+    void control(int slot, Command command);
+    void drain(int slot, DrainStatus& status);
+    void waitForRecords(int64_t nanos);
+    Demand demandOn(BackendId backend);
+    uint32_t backendsOf(int slot);
+
+private:
+    static constexpr uint32_t kListener = 1U << 16;
+    static constexpr uint32_t kCapsBacklog = 1U << 17;
+    static constexpr uint32_t kAsksForScope = 1U << 18;
+    static constexpr uint32_t kApiOrListener = kListener | bitOf(Domain::Api);
+
+    struct Java {
+        Upcall upcall;
+        int64_t token;
+        int64_t ask(Question question, const Record& about) const;
+    };
+
+    template <class Visit>
+    void forEach(uint64_t slots, const Visit& visit);
+    template <class Visit>
+    void forEachOwner(const Record& record, const Visit& visit);
+    template <class Test>
+    std::vector<Java> admittingWhere(const Test& test);
+
+    Scope scopeOf(ThreadState& thread);
+    void learnVerdicts(std::unique_lock<std::mutex>& lock, const Record& launch);
+    void deliver(Recording& recording, const Record& record);
+    void stop(Recording& recording);
+    void refresh();
+
+    std::mutex mutex_;
+    std::condition_variable filling_;
+    std::array<std::unique_ptr<Recording>, kSlots> slots_;
+    uint64_t used_ = 0;
+    uint64_t admitting_ = 0;
+    uint64_t sequence_ = 0;
+    Numbering launches_;
+    Backlog backlog_;
+    bool backlogStuck_ = false;
+    bool wakeDrain_ = false;
+    std::atomic<uint32_t> wanted_{0};
+    std::atomic<uint64_t> hostWaits_{0};
+};
+
+inline Recorder& recorder() { return immortal<Recorder>(); }
+
+}  // namespace gpuprof

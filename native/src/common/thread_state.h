@@ -1,0 +1,26 @@
+// What gpuprof knows about the calling thread.
+#pragma once
+
+#include "common/record.h"
+
+namespace gpuprof {
+
+// The innermost open Gpu.region.
+struct Scope {
+    NameId region = 0;
+    int64_t externalId = 0;
+    bool hasExternalId = false;
+    bool unrecorded = false;
+};
+
+struct ThreadState {
+    Scope scope;
+    uint32_t id = 0;
+    NameId name = 0;
+    uint64_t apiCall = 0;   // the sequence of the traced call that the thread is in
+    bool inUpcall = false;  // Java is never called back from inside a call back
+};
+
+ThreadState& threadState() noexcept;
+
+}  // namespace gpuprof

@@ -1,0 +1,44 @@
+#include "opencl/allocations.h"
+
+namespace gpuprof::opencl {
+
+void Allocations::add(const Allocation& allocation, bool isSvm) {
+    const std::lock_guard lock(mutex_);
+    entries_[allocation.handle] = {allocation, nullptr, 1, isSvm};
+}
+
+void Allocations::addView(const void* view, const void* parent) {
+    const std::lock_guard lock(mutex_);
+    const auto viewed = entries_.find(parent);
+    if (viewed == entries_.end()) return;
+    viewed->second.references++;
+    entries_[view] = {{view, 0, 0}, parent, 1, false};
+}
+
+void Allocations::retain(const void* handle) {
+    const std::lock_guard lock(mutex_);
+    if (const auto entry = entries_.find(handle); entry != entries_.end()) entry->second.references++;
+}
+
+std::optional<Allocation> Allocations::release(const void* handle) {
+    const std::lock_guard lock(mutex_);
+    for (;;) {
+        const auto found = entries_.find(handle);
+        if (found == entries_.end() || --found->second.references > 0) return std::nullopt;
+        const Entry entry = found->second;
+        entries_.erase(found);
+        if (entry.parent == nullptr) return entry.allocation;
+        handle = entry.parent;
+    }
+}
+
+bool Allocations::isSvm(const void* address) {
+    const std::lock_guard lock(mutex_);
+    auto entry = entries_.upper_bound(address);
+    if (entry == entries_.begin()) return false;
+    --entry;
+    const auto offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(entry->first);
+    return entry->second.isSvm && offset < entry->second.allocation.bytes;
+}
+
+}  // namespace gpuprof::opencl

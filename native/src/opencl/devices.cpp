@@ -1,0 +1,69 @@
+#include "opencl/devices.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#include "common/names.h"
+#include "common/support.h"
+
+namespace gpuprof::opencl {
+namespace {
+
+// Only root devices: their handles are never reused.
+struct KnownDevices {
+    std::mutex mutex;
+    std::unordered_map<cl_device_id, NameId> keys;
+};
+
+template <class Handle, class Function, class... Arguments>
+std::vector<Handle> list(Function function, Arguments... arguments) {
+    cl_uint count = 0;
+    if (function(arguments..., 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+    std::vector<Handle> handles(count);
+    if (function(arguments..., count, handles.data(), nullptr) != CL_SUCCESS) return {};
+    return handles;
+}
+
+NameId makeKey(const Dispatch& cl, cl_device_id device) {
+    auto* const platform = query<cl_platform_id>(cl.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    const auto siblings = devicesOf(cl, platform);
+    const auto index = std::find(siblings.begin(), siblings.end(), device) - siblings.begin();
+    return intern(NameUse::Fixed, queryText(cl.clGetDeviceInfo, device, CL_DEVICE_NAME) + " (" +
+                                      queryText(cl.clGetPlatformInfo, platform, CL_PLATFORM_NAME) + " " +
+                                      std::to_string(index) + ")");
+}
+
+}  // namespace
+
+std::vector<cl_platform_id> platforms(const Dispatch& cl) { return list<cl_platform_id>(cl.clGetPlatformIDs); }
+
+std::vector<cl_device_id> devicesOf(const Dispatch& cl, cl_platform_id platform) {
+    return list<cl_device_id>(cl.clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+}
+
+NameId deviceKey(const Dispatch& cl, cl_device_id device) noexcept {
+    if (device == nullptr) return kNoName;
+    NameId key = kNoName;
+    shielded([&] {
+        while (auto* parent = query<cl_device_id>(cl.clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE)) {
+            device = parent;
+        }
+        auto& known = immortal<KnownDevices>();
+        std::unique_lock lock(known.mutex);
+        key = known.keys[device];
+        if (key != kNoName) return;
+        lock.unlock();
+        key = makeKey(cl, device);
+        lock.lock();
+        known.keys[device] = key;
+    });
+    return key;
+}
+
+NameId deviceKey(const Dispatch& cl, cl_context context) noexcept {
+    if (query<cl_uint>(cl.clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES) != 1) return kNoName;
+    return deviceKey(cl, query<cl_device_id>(cl.clGetContextInfo, context, CL_CONTEXT_DEVICES));
+}
+
+}  // namespace gpuprof::opencl

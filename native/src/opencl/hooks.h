@@ -1,0 +1,46 @@
+// The functions that the layer does more with than pass on. Each has the name and parameters of its
+// OpenCL function, after the table to call.
+#pragma once
+
+#include "opencl/dispatch.h"
+
+namespace gpuprof::opencl {
+
+template <class Function>
+struct WithNext;
+
+template <class Result, class... Parameters>
+struct WithNext<Result (*)(Parameters...)> {
+    using Type = Result(const Dispatch& next, Parameters...);
+};
+
+// clang-format off
+#define GPUPROF_OPENCL_HOOKS(X) \
+    /* queue_hooks.cpp */ \
+    X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \
+    X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) X(clGetEventProfilingInfo) \
+    X(clFinish) X(clWaitForEvents) X(clGetEventInfo) X(clSetEventCallback) X(clCreateUserEvent) \
+    X(clSetUserEventStatus) \
+    /* kernel_hooks.cpp */ \
+    X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) X(clReleaseProgram) \
+    X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clReleaseKernel) \
+    X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
+    /* memory_hooks.cpp */ \
+    X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
+    X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clCreatePipe) X(clRetainMemObject) \
+    X(clReleaseMemObject) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
+    /* transfer_hooks.cpp */ \
+    X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) \
+    X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) \
+    X(clEnqueueReadImage) X(clEnqueueWriteImage) X(clEnqueueCopyImage) X(clEnqueueFillImage) \
+    X(clEnqueueCopyImageToBuffer) X(clEnqueueCopyBufferToImage) X(clEnqueueMapBuffer) X(clEnqueueMapImage) \
+    X(clEnqueueMigrateMemObjects) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clEnqueueSVMMap)
+// clang-format on
+
+namespace hook {
+#define GPUPROF_DECLARE_HOOK(function) WithNext<decltype(Dispatch::function)>::Type function;
+GPUPROF_OPENCL_HOOKS(GPUPROF_DECLARE_HOOK)
+#undef GPUPROF_DECLARE_HOOK
+}  // namespace hook
+
+}  // namespace gpuprof::opencl

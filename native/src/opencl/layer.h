@@ -1,0 +1,35 @@
+// The OpenCL loader layer. The opencl and simulator back ends both record through it.
+#pragma once
+
+#include <string>
+
+#include "common/backend.h"
+#include "opencl/dispatch.h"
+
+namespace gpuprof::opencl {
+
+// Sits between the layer and a driver that cannot simply be watched.
+class DriverGuard {
+public:
+    virtual ~DriverGuard() = default;
+    // Returns the table that the layer should call instead.
+    virtual const Dispatch* wrap(const Dispatch* driver) = 0;
+    // The command that this thread enqueues next belongs to this record, or to none. If the enqueue
+    // succeeds, the guard settles the record.
+    virtual void handOver(const Record* record) = 0;
+};
+
+struct LayerSettings {
+    BackendId backend = BackendId::OpenCl;
+    DriverGuard* guard = nullptr;
+};
+
+// Makes loaders that start from now on call the layer.
+void armLayer(const std::string& library, LayerSettings settings);
+
+const LayerSettings& layerSettings();
+
+// Why the layer misses calls, with the remedy, or an empty text.
+std::string layerProblem();
+
+}  // namespace gpuprof::opencl

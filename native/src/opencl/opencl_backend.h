@@ -1,0 +1,9 @@
+#pragma once
+
+#include "common/backend.h"
+
+namespace gpuprof::opencl {
+
+Backend& backend();
+
+}  // namespace gpuprof::opencl

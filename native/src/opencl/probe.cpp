@@ -1,0 +1,81 @@
+#include "opencl/probe.h"
+
+#include <array>
+
+#include "common/c_api.h"
+#include "common/library.h"
+#include "common/names.h"
+#include "common/recorder.h"
+#include "opencl/devices.h"
+#include "opencl/layer.h"
+
+namespace gpuprof::opencl {
+
+std::optional<Dispatch> openLoader(ProbeReport& report) {
+    Library loader = Library::open("libOpenCL.so.1");
+    if (!loader) loader = Library::open("libOpenCL.so");
+    if (!loader) {
+        report.unavailable("No OpenCL loader is installed (libOpenCL.so.1). Install one (Debian: ocl-icd-libopencl1).");
+        return std::nullopt;
+    }
+    Dispatch cl{};
+#define GPUPROF_BIND(function) loader.bind(cl.function, #function);
+    GPUPROF_OPENCL_FUNCTIONS(GPUPROF_BIND)
+#undef GPUPROF_BIND
+    std::string versions;
+    for (cl_platform_id platform : platforms(cl)) {
+        versions += (versions.empty() ? "" : "; ") + queryText(cl.clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
+    }
+    report.library(loader.path(), versions);
+    return cl;
+}
+
+std::vector<cl_device_id> reportDevices(const Dispatch& cl, ProbeReport& report,
+                                        const std::function<void()>& describe) {
+    // OpenCL has no communication between devices, so none goes unseen.
+    for (size_t domain = 0; domain < kDomainCount; domain++) {
+        report.observes(static_cast<Domain>(domain), Coverage::Full);
+    }
+    report.offers("hostWaits");
+#define GPUPROF_REPORT(function) report.apiFunction(#function);
+    GPUPROF_OPENCL_FUNCTIONS(GPUPROF_REPORT)
+#undef GPUPROF_REPORT
+    std::vector<cl_device_id> all;
+    for (cl_platform_id platform : platforms(cl)) {
+        for (cl_device_id device : devicesOf(cl, platform)) {
+            report.device(textOf(deviceKey(cl, device)), queryText(cl.clGetDeviceInfo, device, CL_DEVICE_NAME));
+            describe();
+            all.push_back(device);
+        }
+    }
+    return all;
+}
+
+// Nothing is released: the process ends right after.
+std::vector<Record> recordKnownKernel(const Dispatch& cl, cl_device_id device, const char* source) {
+    const std::string spec = "domains=" + std::to_string(bitOf(Domain::Kernel)) +
+                             "\nbackends=" + std::to_string(bitOf(layerSettings().backend)) + "\nbufferBytes=1000000";
+    int32_t slot = -1;
+    gpuprof_open(spec.c_str(), nullptr, &slot);
+    cl_context context = cl.clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    if (slot < 0 || context == nullptr) return {};
+    cl_command_queue queue = cl.clCreateCommandQueue(context, device, 0, nullptr);
+    cl_program program = cl.clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+    cl.clBuildProgram(program, 1, &device, "", nullptr, nullptr);
+    cl_kernel kernel = cl.clCreateKernel(program, "known", nullptr);
+    if (queue == nullptr || kernel == nullptr) return {};
+    std::array<float, 1024> data{};
+    cl_mem buffer = cl.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof data, data.data(), nullptr);
+    cl.clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<const void*>(&buffer));
+    const size_t items = 64;
+    cl.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, &items, 0, nullptr, nullptr);
+    cl.clFinish(queue);
+    gpuprof_poll(0);
+    DrainStatus status{};
+    gpuprof_drain(slot, &status);
+    std::vector<Record> records(status.records, status.records + status.count);
+    gpuprof_control(slot, static_cast<int32_t>(Command::Release));
+    return records;
+}
+
+}  // namespace gpuprof::opencl

@@ -1,0 +1,72 @@
+// One command queue's recorded commands, from enqueue until their events have been read.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "common/record.h"
+#include "opencl/dispatch.h"
+
+namespace gpuprof::opencl {
+
+class Queue {
+public:
+    // Releases the application's last reference when it goes, so a flush never races with that release.
+    using Handle = std::shared_ptr<_cl_command_queue>;
+
+    // A queue that the layer did not see being made has no handle.
+    Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle);
+
+    uint32_t id() const { return id_; }
+    NameId device() const { return device_; }
+    bool isAdopted() const { return adopted_; }
+
+    // Takes over one reference to the event.
+    void track(const Record& record, cl_event event) noexcept;
+    // Settles the commands that have ended, unless another thread is doing so. It never waits.
+    void collect() noexcept;
+    void flush();
+    void releaseHandle();
+    bool isIdle() const { return unsettled_.load(std::memory_order_acquire) == 0; }
+    std::optional<Record> oldestOf(uint64_t recordings);
+
+    // Device clocks drift, so each run of recordings aligns them with the host's anew.
+    static void forgetClockOffsets();
+
+private:
+    enum class Outcome : uint8_t { Running, Ended };
+
+    // Records and events lie apart, so that a finished run of records is settled without a copy.
+    struct Commands {
+        std::vector<Record> records;
+        std::vector<cl_event> events;
+    };
+
+    size_t collectInOrder();
+    size_t collectInAnyOrder();
+    Outcome read(Record& record, cl_event event);
+    int64_t clockOffset(const Record& record, cl_event event);
+
+    const Dispatch& cl_;
+    const uint32_t id_;
+    const NameId device_;
+    const bool outOfOrder_;
+    const bool adopted_;
+    std::atomic<size_t> unsettled_{0};
+
+    std::mutex mutex_;  // never held while calling the driver
+    Handle handle_;
+    Commands incoming_;
+
+    // Only ever tried while calling the driver, so a driver's callback cannot deadlock on it.
+    std::mutex collecting_;
+    Commands examined_;
+    size_t firstUnsettled_ = 0;
+    uint64_t clockEpoch_ = 0;
+    int64_t clockOffset_ = 0;
+};
+
+}  // namespace gpuprof::opencl

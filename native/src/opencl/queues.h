@@ -1,0 +1,60 @@
+// The application's command queues, and what it believes about them.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "common/support.h"
+#include "opencl/queue.h"
+
+namespace gpuprof::opencl {
+
+// Kept for a queue on which the layer switched profiling on.
+struct Disguise {
+    std::vector<cl_queue_properties> ownProperties;  // the list that the application gave, if any
+};
+
+class Queues {
+public:
+    void add(const Dispatch& cl, cl_command_queue handle, std::optional<Disguise> disguise);
+    void retain(cl_command_queue handle);
+    // Returns true if this was the last reference, which has then been released.
+    bool release(cl_command_queue handle);
+
+    // Null for a handle that is no queue. Valid while the application holds the queue.
+    Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept;
+    // Those with unsettled commands, released ones included.
+    std::vector<std::shared_ptr<Queue>> busy();
+
+    std::optional<Disguise> disguiseOf(cl_command_queue handle);
+    void dropDisguise(cl_command_queue handle);
+
+    // While one is unset, queued work may be waiting for the application, so JMH's cap must not wait for it.
+    std::atomic<int64_t> unsetUserEvents{0};
+
+private:
+    struct Entry {
+        std::shared_ptr<Queue> queue;
+        uint64_t references;
+    };
+
+    Queue* insert(const Dispatch& cl, cl_command_queue handle, bool adopted);
+    void retire(std::unordered_map<cl_command_queue, Entry>::iterator entry);
+
+    std::mutex mutex_;
+    std::unordered_map<cl_command_queue, Entry> live_;
+    std::vector<std::shared_ptr<Queue>> released_;
+    // Events outlive their queue, so disguises do too, until many more queues have gone.
+    std::unordered_map<cl_command_queue, Disguise> disguises_;
+    std::deque<cl_command_queue> oldDisguises_;
+    std::atomic<uint64_t> generation_{1};
+};
+
+inline Queues& queues() { return immortal<Queues>(); }
+
+}  // namespace gpuprof::opencl

@@ -1,0 +1,48 @@
+// The path of every recorded command.
+#pragma once
+
+#include "common/recorder.h"
+#include "opencl/layer.h"
+#include "opencl/queues.h"
+
+namespace gpuprof::opencl {
+
+inline Record newRecord(Kind kind, NameId name) {
+    Record record{};
+    record.kind = kind;
+    record.backend = static_cast<uint8_t>(layerSettings().backend);
+    record.name = name;
+    return record;
+}
+
+// Keeps a benchmark that never waits from queueing more work than its iteration can finish.
+void capBacklog();
+
+// `enqueue` makes the call with the event pointer that it is given, and returns the status.
+template <class Enqueue>
+cl_int submit(const Dispatch& next, cl_command_queue handle, Record& record, cl_event* event, const Enqueue& enqueue) {
+    Queue* queue = queues().find(next, handle);
+    if (queue == nullptr) return enqueue(event);
+    record.device = queue->device();
+    record.queue = queue->id();
+    const bool wanted = recorder().admit(record);
+
+    DriverGuard* guard = layerSettings().guard;
+    cl_event own = nullptr;
+    if (guard != nullptr && wanted) guard->handOver(&record);
+    const cl_int status = enqueue(wanted && guard == nullptr && event == nullptr ? &own : event);
+    if (guard != nullptr) guard->handOver(nullptr);
+
+    if (status != CL_SUCCESS) {
+        recorder().withdraw(record);
+    } else if (wanted && guard == nullptr) {
+        if (event != nullptr) next.clRetainEvent(own = *event);
+        queue->track(record, own);
+        // Its lifetime is unknown, so a read cannot flush it later.
+        if (queue->isAdopted()) next.clFlush(handle);
+    }
+    if (wanted && recorder().capsBacklog()) capBacklog();
+    return status;
+}
+
+}  // namespace gpuprof::opencl

@@ -1,0 +1,57 @@
+#include "simulator/kernel_error.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "common/options.h"
+
+namespace gpuprof::simulator {
+namespace {
+
+bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+std::string causeOf(const std::string& heading) {
+    const std::string space = has(heading, "local memory")     ? "local"
+                              : has(heading, "private memory") ? "private"
+                                                               : "global";
+    if (has(heading, "Invalid read of size")) return "out-of-bounds read of " + space + " memory";
+    if (has(heading, "Invalid write of size")) return "out-of-bounds write to " + space + " memory";
+    if (has(heading, "exceeds static array size")) return "out-of-bounds array index";
+    if (has(heading, "data race")) return "data race in " + space + " memory";
+    if (has(heading, "divergence detected (barrier)")) return "barrier divergence";
+    if (has(heading, "ninitialized")) return "use of an uninitialised value";
+    return heading.substr(0, heading.find(" address 0x"));
+}
+
+}  // namespace
+
+std::string fatalReason(std::string_view message) {
+    const size_t heading = message.find("OCLGRIND FATAL ERROR");
+    if (heading == std::string_view::npos) return "";
+    const auto lines = split(message.substr(heading), '\n');
+    return lines.size() > 1 ? lines[1] : "no reason given";
+}
+
+// Races and barrier divergence have no current work-item, so the text is the only source of their lines.
+KernelError parseKernelError(std::string_view message) {
+    KernelError error;
+    error.what = fatalReason(message);
+    error.isFatal = !error.what.empty();
+    const auto lines = split(message, '\n');
+    if (!error.isFatal) error.what = causeOf(lines.empty() ? "" : lines[0]);
+    std::vector<uint32_t> numbers;
+    for (const std::string& line : lines) {
+        constexpr std::string_view kMarker = "At line ";
+        const size_t text = std::min(line.find_first_not_of('\t'), line.size());
+        if (line.compare(text, kMarker.size(), kMarker) != 0) continue;
+        numbers.push_back(static_cast<uint32_t>(std::strtoul(line.c_str() + text + kMarker.size(), nullptr, 10)));
+    }
+    std::sort(numbers.begin(), numbers.end());
+    numbers.erase(std::remove(numbers.begin(), numbers.end(), 0U), numbers.end());
+    if (!numbers.empty()) error.line = numbers.front();
+    if (!numbers.empty() && numbers.back() != error.line) error.otherLine = numbers.back();
+    return error;
+}
+
+}  // namespace gpuprof::simulator

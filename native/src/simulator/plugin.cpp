@@ -1,0 +1,112 @@
+#include "simulator/plugin.h"
+
+#include "common/exit_gate.h"
+#include "common/names.h"
+#include "opencl/layer.h"
+
+namespace gpuprof::simulator {
+
+// Oclgrind never sees our exceptions. A launch that we could not follow gets no counters.
+template <class Work>
+void Plugin::count(const Work& work) noexcept {
+    if (!launch_) return;
+    try {
+        work(*launch_);
+    } catch (...) {
+        noteInternalFailure();
+        launch_.reset();
+    }
+}
+
+void Plugin::observe(Record* launch, const std::function<void()>& run) {
+    groupsDone_ = 0;
+    groups_ = 0;
+    running_ = launch != nullptr && launch->kind == Kind::Kernel ? launch->sequence : 0;
+    run();
+    running_ = 0;
+    count([&](Launch& counted) { counted.report(*launch, reportsErrors); });
+    launch_.reset();
+}
+
+void Plugin::attach(Ref context, const void* caller) {
+    if (!attached_) {
+        const std::string missing = oclgrind().bind(Library::containing(caller));
+        if (!missing.empty()) {
+            problem_ = intern(NameUse::Fixed, "This Oclgrind lacks symbols that the plugin needs (" + missing +
+                                                  "). Use one that is linked to a shared LLVM, such as Debian's.");
+            return;
+        }
+    }
+    oclgrind().registerPlugin(context, this);
+    attached_ = true;
+}
+
+std::string Plugin::problem() const { return textOf(problem_); }
+
+std::string Plugin::progressOf(const Record& launch) const {
+    if (running_ != launch.sequence || groups_ == 0) return "";
+    return std::to_string(groupsDone_) + " of " + std::to_string(groups_) + " work-groups simulated";
+}
+
+void Plugin::kernelBegin(Ref invocation) {
+    if (running_ == 0) return;
+    const Size3 groups = oclgrind().groupCounts(invocation);
+    groups_ = groups.x * groups.y * groups.z;
+    shielded([&] { launch_.emplace(invocation); });
+}
+
+void Plugin::instructionExecuted(Ref item, Ref instruction, Ref /*result*/) {
+    // Exit is about to destroy the interpreter's tables.
+    if (processIsExiting()) parkUntilExit();
+    count([&](Launch& launch) { launch.executed(item, instruction); });
+}
+
+void Plugin::log(int type, const char* message) {
+    constexpr int kWarning = 2;
+    if (type >= kWarning) count([&](Launch& launch) { launch.logged(message); });
+}
+
+void Plugin::atomicLoad(Ref /*memory*/, Ref /*item*/, int /*operation*/, size_t /*address*/, size_t /*size*/) {
+    count([](Launch& launch) { launch.accessedAtomically(); });
+}
+
+void Plugin::itemLoad(Ref memory, Ref /*item*/, size_t address, size_t size) {
+    count([&](Launch& launch) { launch.accessed(memory, address, size, false); });
+}
+
+void Plugin::itemStore(Ref memory, Ref /*item*/, size_t address, size_t size, Ref /*data*/) {
+    count([&](Launch& launch) { launch.accessed(memory, address, size, true); });
+}
+
+void Plugin::groupLoad(Ref memory, Ref /*group*/, size_t address, size_t size) {
+    count([&](Launch& launch) { launch.copied(memory, address, size, false); });
+}
+
+void Plugin::groupStore(Ref memory, Ref /*group*/, size_t address, size_t size, Ref /*data*/) {
+    count([&](Launch& launch) { launch.copied(memory, address, size, true); });
+}
+
+void Plugin::groupBarrier(Ref /*group*/, uint32_t /*flags*/) {
+    count([](Launch& launch) { launch.passedBarrier(); });
+}
+
+void Plugin::groupBegin(Ref group) {
+    count([&](Launch& launch) { launch.groupBegins(group); });
+}
+
+void Plugin::groupComplete(Ref /*group*/) {
+    count([](Launch& launch) { launch.groupEnds(); });
+    groupsDone_++;
+    groupsEverDone_++;
+}
+
+}  // namespace gpuprof::simulator
+
+// Oclgrind calls these for each context. A child process that only inherited the variable stays unobserved.
+GPUPROF_EXPORT void initializePlugins(const void* context) {
+    using namespace gpuprof;
+    const void* caller = __builtin_return_address(0);
+    if (opencl::layerSettings().guard != nullptr) shielded([&] { simulator::plugin().attach(context, caller); });
+}
+
+GPUPROF_EXPORT void releasePlugins(const void* /*context*/) {}

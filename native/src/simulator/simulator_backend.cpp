@@ -1,0 +1,158 @@
+#include "simulator/simulator_backend.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <map>
+
+#include "common/environment.h"
+#include "common/names.h"
+#include "opencl/probe.h"
+#include "simulator/guard.h"
+#include "simulator/plugin.h"
+#include "simulator/scheduler.h"
+
+namespace gpuprof::simulator {
+namespace {
+
+// Uses every callback that counters come from, so a changed order of Oclgrind's virtual methods shows.
+constexpr const char* kKnownKernel = R"(
+kernel void known(global float* data) {
+    local float tile[128];
+    int i = get_local_id(0);
+    tile[2 * i] = data[8 * i] * data[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i < 8) atomic_inc((volatile global int*) data + 1023);
+    data[512 + i] = tile[126 - 2 * i];
+})";
+
+// Two warps. Each loads 32 and then 4 sectors, and stores and loads with two words in every other bank.
+const std::map<std::string, uint64_t>& knownAnswers() {
+    static const auto* const answers = new std::map<std::string, uint64_t>{
+        {"workItems", 64},
+        {"flops.fp32", 64},
+        {"global.load.bytes", 512},
+        {"global.store.bytes", 256},
+        {"global.load.sectors", 72},
+        {"shared.store.bytes", 256},
+        {"shared.bankConflicts", 4},
+        {"barriers", 1},
+        {"atomics", 8},
+        {"branches.divergent", 1},
+    };
+    return *answers;
+}
+
+std::string findDriver(const std::string& chosen) {
+    if (!chosen.empty()) return access(chosen.c_str(), R_OK) == 0 ? chosen : "";
+    for (const std::string& folder :
+         {std::string("/usr/lib/oclgrind"), std::string("/usr/local/lib"), std::string("/usr/lib64"),
+          std::string("/usr/lib"), variable("CONDA_PREFIX") + "/lib"}) {
+        std::string path = folder + "/liboclgrind-rt-icd.so";
+        if (access(path.c_str(), R_OK) == 0) return path;
+    }
+    return "";
+}
+
+// A folder with one .icd file is what every loader understands. Returns an empty text if it cannot be made.
+std::string makeVendorsFolder(const std::string& parent, const std::string& driver) {
+    const std::string folder = parent + "/oclgrind-" + std::to_string(std::hash<std::string>()(driver));
+    const std::string file = folder + "/oclgrind.icd";
+    if (access(file.c_str(), R_OK) == 0) return folder + "/";
+    mkdir(folder.c_str(), 0700);
+    const std::string draft = folder + "/draft-" + std::to_string(getpid());
+    std::FILE* out = std::fopen(draft.c_str(), "we");
+    if (out == nullptr) return "";
+    const bool written = std::fprintf(out, "%s\n", driver.c_str()) > 0;
+    return std::fclose(out) == 0 && written && std::rename(draft.c_str(), file.c_str()) == 0 ? folder + "/" : "";
+}
+
+class SimulatorBackend final : public Backend {
+public:
+    BackendId id() const override { return BackendId::Simulator; }
+
+    void arm(const Options& options) override {
+        driver_ = findDriver(options.text("oclgrind"));
+        const std::string vendors = driver_.empty() ? "" : makeVendorsFolder(options.text("folder"), driver_);
+        if (vendors.empty()) {
+            unavailable_ = driver_.empty() ? "Oclgrind is not installed (liboclgrind-rt-icd.so). Install it (Debian: "
+                                             "oclgrind), or set gpuprof.oclgrind to that file."
+                                           : "Cannot write to " + options.text("folder") + ". Set gpuprof.nativeDir.";
+            return;
+        }
+        const std::string checks = options.text("checks");
+        plugin().reportsErrors = checks != "off";
+        // Oclgrind is the only driver: PoCL beside it would replace the JVM's signal handlers.
+        overrideVariable("OCL_ICD_VENDORS", vendors);
+        overrideVariable("OCL_ICD_FILENAMES", "");
+        const std::string others = variable("OCLGRIND_PLUGINS");
+        overrideVariable("OCLGRIND_PLUGINS", options.text("library") + (others.empty() ? "" : ":" + others));
+        overrideVariable("OCLGRIND_DATA_RACES", checks == "off" ? "" : "1");
+        overrideVariable("OCLGRIND_UNINITIALIZED", checks == "all" ? "1" : "");
+        overrideVariable("OCLGRIND_QUICK", "");
+        overrideVariable("OCLGRIND_INTERACTIVE", "");
+        if (variable("OCLGRIND_LOG").empty()) overrideVariable("OCLGRIND_LOG", "/dev/null");
+        opencl::armLayer(options.text("library"), {BackendId::Simulator, &guard()});
+    }
+
+    void probe(const Options& /*request*/, ProbeReport& report) override {
+        if (!unavailable_.empty()) return report.unavailable(unavailable_);
+        const auto cl = opencl::openLoader(report);
+        if (!cl) return;
+        report.offers("allCounters");
+        if (plugin().reportsErrors) report.offers("checks");
+        const auto devices = opencl::reportDevices(*cl, report, [&] {
+            for (const char* name : kCounterNames) report.portableCounter(name);
+        });
+        if (devices.empty()) {
+            return report.unavailable("The OpenCL loader found no device in " + driver_ + ". Reinstall Oclgrind.");
+        }
+        const std::string failure = selfTest(*cl, devices[0]);
+        if (!failure.empty()) report.unavailable(failure);
+    }
+
+    std::string configure(const Demand& /*demand*/) override { return unavailable_; }
+    void poll() override {}
+    void flush() override {}
+
+    std::string problem() override {
+        const std::string own = plugin().problem();
+        return own.empty() ? opencl::layerProblem() : own;
+    }
+
+    std::string waitingFor(uint64_t recordings) override {
+        const auto oldest = scheduler().oldestOf(recordings);
+        if (!oldest) return "";
+        const std::string progress = plugin().progressOf(*oldest);
+        return describeWork(*oldest) + (progress.empty() ? "" : " (" + progress + ")");
+    }
+
+    uint64_t progress() override { return plugin().groupsEverDone(); }
+
+private:
+    std::string selfTest(const opencl::Dispatch& cl, cl_device_id device) {
+        std::map<std::string, uint64_t> counted;
+        for (const Record& record : opencl::recordKnownKernel(cl, device, kKnownKernel)) {
+            if (record.kind == Kind::Counter) counted[textOf(record.detail)] = record.amount;
+        }
+        if (!problem().empty()) return problem();
+        for (const auto& [name, expected] : knownAnswers()) {
+            const auto actual = counted.find(name);
+            if (actual != counted.end() && actual->second == expected) continue;
+            return "The Oclgrind plugin failed its self-test: " + name + " was " +
+                   (actual == counted.end() ? "not counted" : std::to_string(actual->second)) + " instead of " +
+                   std::to_string(expected) + ". Use Oclgrind 21.10 or 26.03, and unset OCLGRIND_BUILD_OPTIONS.";
+        }
+        return "";
+    }
+
+    std::string driver_;
+    std::string unavailable_;
+};
+
+}  // namespace
+
+Backend& backend() { return immortal<SimulatorBackend>(); }
+
+}  // namespace gpuprof::simulator

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "common/backend.h"
+
+namespace gpuprof::simulator {
+
+Backend& backend();
+
+}  // namespace gpuprof::simulator

@@ -1,0 +1,13 @@
+find_path(DOCTEST doctest/doctest.h)
+if(NOT DOCTEST)
+  add_test(NAME unit COMMAND sh -c "echo needs doctest-dev; exit 77")
+  set_tests_properties(unit PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+file(GLOB TESTS CONFIGURE_DEPENDS *.cpp)
+add_executable(unit-tests ${TESTS})
+target_compile_options(unit-tests PRIVATE -O0)
+target_include_directories(unit-tests SYSTEM PRIVATE ${DOCTEST})
+target_link_libraries(unit-tests PRIVATE shim)
+add_test(NAME unit COMMAND unit-tests)
