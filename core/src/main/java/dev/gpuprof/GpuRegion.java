@@ -1,0 +1,23 @@
+package dev.gpuprof;
+
+import dev.gpuprof.internal.recording.Region;
+
+/** Covers what one thread submits until it is closed. See {@link Gpu#region(String)}. */
+public final class GpuRegion implements AutoCloseable {
+    private final Region region;
+
+    GpuRegion(Region region) {
+        this.region = region;
+    }
+
+    /**
+     * Ends the region, without waiting for the device. Closing twice is harmless.
+     *
+     * @throws GpuProfilingException during a recording, if an inner region is still open or another thread opened
+     *     this one
+     */
+    @Override
+    public void close() {
+        region.close();
+    }
+}

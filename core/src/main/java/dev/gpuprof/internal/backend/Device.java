@@ -1,0 +1,17 @@
+package dev.gpuprof.internal.backend;
+
+import java.util.Map;
+
+/**
+ * A device, as its back end's probe described it.
+ *
+ * @param key what records carry
+ * @param whyNoCounters empty if there are counters
+ */
+public record Device(
+        int index, Backend backend, String key, String name, Map<String, Counter> counters, String whyNoCounters) {
+    @Override
+    public String toString() {
+        return name + " (" + backend.label() + ", device " + index + ")";
+    }
+}

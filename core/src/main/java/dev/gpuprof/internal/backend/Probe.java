@@ -1,0 +1,74 @@
+package dev.gpuprof.internal.backend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gpuprof.internal.settings.Setting;
+import dev.gpuprof.internal.settings.Settings;
+import dev.gpuprof.internal.shim.NativeFiles;
+import dev.gpuprof.internal.text.Units;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** Asks a back end about itself in a child process, so that no driver is loaded ahead of the application's. */
+public final class Probe {
+    private static final long PATIENCE_SECONDS = 60;
+
+    private final NativeFiles files;
+    private final String options;
+
+    public Probe(NativeFiles files, Settings settings) {
+        this.files = files;
+        StringBuilder lines = new StringBuilder("library=" + files.library() + "\nfolder=" + files.folder() + "\n");
+        for (Setting setting : Setting.values()) {
+            String key = setting.key().substring(setting.key().indexOf('.') + 1);
+            settings.get(setting).ifPresent(value -> lines.append(key + "=" + Units.printable(value) + "\n"));
+        }
+        options = lines.toString();
+    }
+
+    /** What gpuprof_arm takes. */
+    String armingOptions(Collection<Backend> backends) {
+        return options + "backends=" + Backend.mask(backends) + "\n";
+    }
+
+    /** @param request lines such as counter=NAME, or prove=1 to capture a test kernel */
+    public BackendReport run(Backend backend, List<String> request) {
+        String argument = armingOptions(List.of(backend))
+                + request.stream().map(Units::printable).collect(Collectors.joining("\n"));
+        try {
+            Process child = new ProcessBuilder(
+                            files.probe().toString(), files.library().toString(), argument)
+                    .redirectErrorStream(true)
+                    .start();
+            child.getOutputStream().close();
+            CompletableFuture<Process> ended = child.onExit()
+                    .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .whenComplete((process, late) -> child.toHandle().destroyForcibly());
+            String output;
+            try (InputStream in = child.getInputStream()) {
+                output = new String(in.readAllBytes(), UTF_8);
+            }
+            BackendReport report = new BackendReport(backend, output);
+            if (report.isComplete()) {
+                return report;
+            }
+            String how = ended.handle((process, late) -> late == null
+                            ? "crashed with exit code " + process.exitValue()
+                            : "hung for " + PATIENCE_SECONDS + " s")
+                    .join();
+            String last = output.strip().substring(Math.max(0, output.strip().length() - 300));
+            return BackendReport.unavailable(
+                    backend, "The driver " + how + " when it was probed. Check its installation. " + last);
+        } catch (IOException e) {
+            return BackendReport.unavailable(
+                    backend,
+                    "Cannot run the probe (" + e.getMessage()
+                            + "). Set gpuprof.nativeDir to a folder that allows execution.");
+        }
+    }
+}

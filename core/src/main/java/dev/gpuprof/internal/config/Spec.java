@@ -1,0 +1,118 @@
+package dev.gpuprof.internal.config;
+
+import dev.gpuprof.GpuDomain;
+import dev.gpuprof.internal.backend.PortableCounters;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a GpuConfig. A null means that nothing is narrowed, or that the setting decides. */
+public record Spec(
+        Set<GpuDomain> domains,
+        Set<String> counters,
+        @Nullable List<String> apiFunctions,
+        @Nullable String kernelFilter,
+        long firstLaunch,
+        long lastLaunch,
+        @Nullable List<Long> launchIds,
+        @Nullable Integer device,
+        long bufferSize,
+        Duration flushPeriod,
+        int activityLimit,
+        @Nullable Duration timeout) {
+
+    public static final Spec DEFAULTS = new Spec(
+            Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GpuDomain.API, GpuDomain.MARKER))),
+            Set.of(),
+            null,
+            null,
+            1,
+            Long.MAX_VALUE,
+            null,
+            null,
+            32L << 20,
+            Duration.ofMillis(10),
+            100_000,
+            null);
+
+    /** A copy to change. */
+    public static final class Draft {
+        public final Set<GpuDomain> domains = EnumSet.noneOf(GpuDomain.class);
+        public final Set<String> counters = new TreeSet<>();
+        public @Nullable List<String> apiFunctions;
+        public @Nullable String kernelFilter;
+        public long firstLaunch;
+        public long lastLaunch;
+        public @Nullable List<Long> launchIds;
+        public @Nullable Integer device;
+        public long bufferSize;
+        public Duration flushPeriod;
+        public int activityLimit;
+        public @Nullable Duration timeout;
+
+        private Draft(Spec spec) {
+            domains.addAll(spec.domains);
+            counters.addAll(spec.counters);
+            apiFunctions = spec.apiFunctions;
+            kernelFilter = spec.kernelFilter;
+            firstLaunch = spec.firstLaunch;
+            lastLaunch = spec.lastLaunch;
+            launchIds = spec.launchIds;
+            device = spec.device;
+            bufferSize = spec.bufferSize;
+            flushPeriod = spec.flushPeriod;
+            activityLimit = spec.activityLimit;
+            timeout = spec.timeout;
+        }
+    }
+
+    public Spec with(Consumer<Draft> change) {
+        Draft draft = new Draft(this);
+        change.accept(draft);
+        return new Spec(
+                Collections.unmodifiableSet(draft.domains),
+                Collections.unmodifiableSet(draft.counters),
+                draft.apiFunctions,
+                draft.kernelFilter,
+                draft.firstLaunch,
+                draft.lastLaunch,
+                draft.launchIds,
+                draft.device,
+                draft.bufferSize,
+                draft.flushPeriod,
+                draft.activityLimit,
+                draft.timeout);
+    }
+
+    /** The counters that back ends must collect, with quotients replaced by their inputs. */
+    public Set<String> counterInputs() {
+        Set<String> inputs = new TreeSet<>();
+        counters.forEach(name -> inputs.addAll(PortableCounters.inputsOf(name)));
+        return inputs;
+    }
+
+    /** The filters on launches, in words. */
+    public List<String> launchFilters() {
+        List<String> filters = new ArrayList<>();
+        if (kernelFilter != null) {
+            filters.add("kernel filter \"" + kernelFilter + "\"");
+        }
+        if (firstLaunch != 1 || lastLaunch != Long.MAX_VALUE) {
+            filters.add(
+                    "launch range " + firstLaunch + " to " + (lastLaunch == Long.MAX_VALUE ? "the end" : lastLaunch));
+        }
+        if (launchIds != null) {
+            filters.add("launch ids " + launchIds);
+        }
+        if (device != null) {
+            filters.add("device " + device);
+        }
+        return filters;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.gpuprof.internal.profile;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * The union of kernels' intervals, for any choice of cells, in bounded memory. It sweeps over starts and ends, and
+ * adds each stretch to the set of cells that were busy during it. Records arrive out of order, so the newest
+ * intervals are held back; one that arrives behind the sweep makes the result unknown rather than wrong.
+ */
+final class BusyTime {
+    private static final int CELL_BITS = 16;
+    private static final long START = 1L << CELL_BITS;
+    private static final int TIME_SHIFT = CELL_BITS + 1;
+    private static final long MOST_NANOS = 1L << (62 - TIME_SHIFT);
+    private static final int HELD_BACK = 1 << 16;
+    private static final int MOST_SETS = 20_000;
+
+    // Each point is its time since the origin, a bit for start or end, and its cell: so plain sorting orders them.
+    private long[] points = new long[16];
+    private int size;
+    private long origin;
+    private boolean started;
+    private boolean swept;
+    private boolean unknown;
+
+    private int[] running = new int[1];
+    private int busyCells;
+    private BitSet busy = new BitSet();
+    private long[] alone = new long[1];
+    private Map<BitSet, long[]> together = new HashMap<>();
+
+    void add(long start, long end, int cell) {
+        if (!started) {
+            origin = start;
+            started = true;
+        }
+        unknown |= (swept && start < origin)
+                || Math.abs(start - origin) > MOST_NANOS
+                || end - origin > MOST_NANOS
+                || cell >= START;
+        if (unknown || end == start) {
+            return;
+        }
+        if (size == points.length) {
+            points = Arrays.copyOf(points, size * 2);
+        }
+        if (cell >= running.length) {
+            running = Arrays.copyOf(running, cell * 2);
+            alone = Arrays.copyOf(alone, cell * 2);
+        }
+        points[size++] = ((start - origin) << TIME_SHIFT) | START | cell;
+        points[size++] = ((end - origin) << TIME_SHIFT) | cell;
+    }
+
+    /** Call between batches: within one, a quiet queue's records may follow a busy queue's much later ones. */
+    void compact() {
+        if (size >= HELD_BACK + HELD_BACK / 2) {
+            sweep(size - HELD_BACK);
+        }
+    }
+
+    /** A copy that is swept to its end. */
+    BusyTime finished() {
+        BusyTime copy = new BusyTime();
+        copy.points = Arrays.copyOf(points, size);
+        copy.size = size;
+        copy.swept = swept;
+        copy.unknown = unknown;
+        copy.running = running.clone();
+        copy.busyCells = busyCells;
+        copy.busy = (BitSet) busy.clone();
+        copy.alone = alone.clone();
+        together.forEach((cells, nanos) -> copy.together.put(cells, nanos.clone()));
+        copy.sweep(size);
+        copy.points = new long[0];
+        return copy;
+    }
+
+    OptionalLong nanos(BitSet cells) {
+        if (unknown) {
+            return OptionalLong.empty();
+        }
+        long sum = cells.stream()
+                .filter(cell -> cell < alone.length)
+                .mapToLong(cell -> alone[cell])
+                .sum();
+        for (Map.Entry<BitSet, long[]> stretch : together.entrySet()) {
+            sum += stretch.getKey().intersects(cells) ? stretch.getValue()[0] : 0;
+        }
+        return OptionalLong.of(sum);
+    }
+
+    private void sweep(int count) {
+        if (!isSorted()) {
+            Arrays.sort(points, 0, size);
+        }
+        long time = 0;
+        for (int i = 0; i < count; i++) {
+            long next = points[i] >> TIME_SHIFT;
+            credit(next - time);
+            time = next;
+            int cell = (int) (points[i] & (START - 1));
+            boolean starts = (points[i] & START) != 0;
+            running[cell] += starts ? 1 : -1;
+            if (running[cell] == (starts ? 1 : 0)) {
+                busy.set(cell, starts);
+                busyCells += starts ? 1 : -1;
+            }
+        }
+        size -= count;
+        for (int i = 0; i < size; i++) {
+            points[i] = points[i + count] - (time << TIME_SHIFT);
+        }
+        origin += time;
+        swept = true;
+    }
+
+    private boolean isSorted() {
+        for (int i = 1; i < size; i++) {
+            if (points[i] < points[i - 1]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void credit(long nanos) {
+        if (busyCells == 1) {
+            alone[busy.length() - 1] += nanos;
+        } else if (busyCells > 1 && !unknown) {
+            long[] sum = together.get(busy);
+            if (sum == null) {
+                sum = new long[1];
+                together.put((BitSet) busy.clone(), sum);
+                unknown = together.size() > MOST_SETS;
+            }
+            sum[0] += nanos;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.gpuprof.internal.profile;
+
+import dev.gpuprof.internal.shim.RecordView;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One counter of one kernel, summed over launches. */
+final class CounterTally {
+    final int name;
+    long launches;
+    long sum;
+    boolean isRatio;
+    double numerator;
+    double denominator;
+    final Map<SourceLine, Long> lines = new HashMap<>();
+
+    CounterTally(int name) {
+        this.name = name;
+    }
+
+    void add(RecordView record) {
+        if (record.kind() == RecordView.LINE_COUNTER) {
+            lines.merge(new SourceLine(record.source(), record.status()), record.amount(), Long::sum);
+            return;
+        }
+        launches++;
+        isRatio = record.has(RecordView.RATIO);
+        if (isRatio) {
+            numerator += Double.longBitsToDouble(record.amount());
+            denominator += Double.longBitsToDouble(record.handle());
+        } else {
+            sum += record.amount();
+        }
+    }
+
+    void add(CounterTally other) {
+        launches += other.launches;
+        sum += other.sum;
+        isRatio |= other.isRatio;
+        numerator += other.numerator;
+        denominator += other.denominator;
+        other.lines.forEach((line, count) -> lines.merge(line, count, Long::sum));
+    }
+}

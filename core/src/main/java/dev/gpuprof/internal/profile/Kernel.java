@@ -1,0 +1,254 @@
+package dev.gpuprof.internal.profile;
+
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.backend.BackendReport;
+import dev.gpuprof.internal.backend.Counter;
+import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.backend.PortableCounters;
+import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.shim.Names;
+import dev.gpuprof.internal.text.Nearest;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The launches of one kernel in a profile; or, with an empty name, of all of them. */
+public final class Kernel {
+    private final Profile profile;
+    private final String name;
+    private final List<KernelTally> parts;
+    private final KernelTally sum = new KernelTally(Names.NONE, Names.NONE);
+
+    Kernel(Profile profile, String name, List<KernelTally> parts) {
+        this.profile = profile;
+        this.name = name;
+        this.parts = parts;
+        parts.forEach(sum::add);
+    }
+
+    public Profile profile() {
+        return profile;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Such as: launches of kernel "reduce". */
+    public String subject(String value) {
+        return name.isEmpty() ? value : value + " of kernel \"" + name + "\"";
+    }
+
+    public long launches() {
+        return sum.launches;
+    }
+
+    public Duration totalTime() {
+        requireTimes();
+        return Duration.ofNanos(sum.times.total());
+    }
+
+    public Duration percentileTime(double percent) {
+        if (!(percent >= 0 && percent <= 100)) {
+            throw new IllegalArgumentException("A percentile runs from 0 to 100, but was " + percent + ".");
+        }
+        requireTimes();
+        return Duration.ofNanos(sum.times.percentile(percent));
+    }
+
+    void requireTimes() {
+        Optional<String> why = whyUntimed();
+        if (why.isPresent()) {
+            throw Profile.notMeasured(subject("time"), why.get());
+        }
+    }
+
+    public Optional<String> whyUntimed() {
+        if (!profile.reports().stream().allMatch(BackendReport::measuresTimes)) {
+            return Optional.of("The simulator offers no times: an interpreter's speed says nothing about a GPU's. "
+                    + "Assert on counters, or run on a device.");
+        }
+        if (sum.withheld > 0) {
+            return Optional.of(
+                    "Times are withheld, because collecting counters distorts them. Take times in a recording "
+                            + "without counters.");
+        }
+        if (sum.failed > 0) {
+            return Optional.of(failures());
+        }
+        long untimed = sum.launches - sum.times.count();
+        return untimed == 0
+                ? Optional.empty()
+                : Optional.of("The driver gave no time for " + untimed + " of " + sum.launches
+                        + " launches. Create the queue with profiling enabled.");
+    }
+
+    private String failures() {
+        return sum.failed + " of " + sum.launches + " launches ended with an error; see returnCode() in activities().";
+    }
+
+    public long counter(String counter) {
+        CounterTally tally = tally(counter);
+        if (isRatio(counter)) {
+            throw new GpuProfilingException("\"" + counter + "\" does not add up over launches. Read it with ratio.");
+        }
+        return tally.sum;
+    }
+
+    public double ratio(String counter) {
+        CounterTally tally = tally(counter);
+        if (!isRatio(counter)) {
+            throw new GpuProfilingException("\"" + counter + "\" is a count. Read it with counter.");
+        }
+        if (tally.denominator == 0) {
+            throw Profile.notMeasured(subject(counter), "Its denominator is zero: nothing ran that it applies to.");
+        }
+        return tally.numerator / tally.denominator;
+    }
+
+    /** A quotient's denominator, by which it is weighted among others. It throws if the counter was not measured. */
+    public double weight(String counter) {
+        return tally(counter).denominator;
+    }
+
+    public boolean isRatio(String counter) {
+        return PortableCounters.find(counter).map(known -> !known.addsUp()).orElseGet(() -> find(counter).isRatio);
+    }
+
+    /** The counters that were asked for or are always collected, whether or not they could be measured. */
+    public List<String> counterNames() {
+        Set<String> names = new LinkedHashSet<>();
+        if (collectsAll()) {
+            profile.possibleDevices()
+                    .forEach(device -> names.addAll(device.counters().keySet()));
+        }
+        names.addAll(profile.spec().counters());
+        return List.copyOf(names);
+    }
+
+    /** A counter's share by source line, the largest first; for a quotient, its numerator's. Empty on hardware. */
+    public Map<SourceLine, Long> lines(String counter) {
+        List<String> counted = PortableCounters.find(counter)
+                .filter(Counter::isDerived)
+                .map(Counter::numerator)
+                .orElse(List.of(counter));
+        Map<SourceLine, Long> sums = new HashMap<>();
+        counted.forEach(each -> find(each).lines.forEach((line, count) -> sums.merge(line, count, Long::sum)));
+        Map<SourceLine, Long> sorted = new LinkedHashMap<>();
+        sums.entrySet().stream()
+                .sorted(Map.Entry.<SourceLine, Long>comparingByValue()
+                        .reversed()
+                        .thenComparing(line -> line.getKey().number()))
+                .forEach(line -> sorted.put(line.getKey(), line.getValue()));
+        return sorted;
+    }
+
+    private CounterTally tally(String counter) {
+        Optional<Counter> portable = PortableCounters.find(counter);
+        if (portable.isEmpty() && Backend.ofCounter(counter).isEmpty()) {
+            throw new GpuProfilingException(
+                    "Unknown counter \"" + counter + "\"." + Nearest.hint(counter, PortableCounters.names()));
+        }
+        List<Device> devices = profile.possibleDevices();
+        if (devices.stream().noneMatch(device -> Validation.mayOffer(device, counter))) {
+            throw Profile.notMeasured(subject(counter), Validation.notOffered(counter, devices));
+        }
+        if (portable.isPresent() && portable.get().isDerived()) {
+            CounterTally quotient = new CounterTally(Names.NONE);
+            quotient.numerator = portable.get().numerator().stream()
+                    .mapToDouble(this::counter)
+                    .sum();
+            quotient.denominator = portable.get().denominator().stream()
+                    .mapToDouble(this::counter)
+                    .sum();
+            return quotient;
+        }
+        if (!collectsAll() && !profile.spec().counterInputs().contains(counter)) {
+            throw Profile.notMeasured(
+                    subject(counter), "It was not asked for. Add it with plusCounters, or with the counters option.");
+        }
+        CounterTally tally = find(counter);
+        if (tally.launches != sum.launches) {
+            throw Profile.notMeasured(subject(counter), whyNotCounted(sum.launches - tally.launches));
+        }
+        return tally;
+    }
+
+    private String whyNotCounted(long missing) {
+        if (sum.whyNotCounted != Names.NONE) {
+            return Names.text(sum.whyNotCounted);
+        }
+        return sum.failed > 0
+                ? failures()
+                : missing + " of " + sum.launches
+                        + " launches were not counted. Record only a device that offers it, with withDevice.";
+    }
+
+    private boolean collectsAll() {
+        return profile.reports().stream().allMatch(BackendReport::collectsAllCounters);
+    }
+
+    private CounterTally find(String counter) {
+        return sum.counters.values().stream()
+                .filter(tally -> Names.text(tally.name).equals(counter))
+                .findFirst()
+                .orElseGet(() -> new CounterTally(Names.NONE));
+    }
+
+    /** The bugs found, once for each cause. It is empty, too, where nothing was checked. */
+    public List<KernelError> errors() {
+        return List.copyOf(sum.errors);
+    }
+
+    /** Throws unless every launch ran under the checks. */
+    public void requireChecks() {
+        if (!profile.reports().stream().allMatch(BackendReport::checksKernels)) {
+            throw Profile.notMeasured(
+                    subject("kernel errors"),
+                    "Only the simulator checks kernels. Run with -Dgpuprof.backend=simulator, and gpuprof.checks not off.");
+        }
+        if (sum.checked != sum.launches) {
+            throw Profile.notMeasured(subject("kernel errors"), whyNotCounted(sum.launches - sum.checked));
+        }
+    }
+
+    /** With their launches, the most frequent first. */
+    public Map<Shape, Long> shapes() {
+        Map<Shape, Long> shapes = new LinkedHashMap<>();
+        sum.shapes.values().stream()
+                .sorted(Comparator.comparingLong(shape -> -shape.launches))
+                .forEach(shape -> shapes.put(shape.shape, shape.launches));
+        return shapes;
+    }
+
+    public List<Kernel> variants() {
+        return parts.stream()
+                .collect(Collectors.groupingBy(part -> Names.text(part.variant), TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(variant -> new Kernel(profile, name, variant))
+                .toList();
+    }
+
+    public Optional<String> program() {
+        int[] variants =
+                parts.stream().mapToInt(part -> part.variant).distinct().toArray();
+        return variants.length == 1 && variants[0] > Names.TOO_MANY
+                ? Optional.of(Names.text(variants[0]))
+                : Optional.empty();
+    }
+
+    /** Whether its counters are the simulator's, which repeat exactly. */
+    public boolean isSimulated() {
+        return profile.reports().stream().allMatch(report -> report.backend() == Backend.SIMULATOR);
+    }
+}

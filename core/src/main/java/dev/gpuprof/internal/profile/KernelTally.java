@@ -1,0 +1,94 @@
+package dev.gpuprof.internal.profile;
+
+import dev.gpuprof.internal.shim.RecordView;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The launches of one variant of one kernel; or, added up, of several. */
+final class KernelTally {
+    private static final int MOST_SHAPES = 64;
+
+    static final class ShapeTally {
+        final long hash;
+        final Shape shape;
+        long launches;
+
+        ShapeTally(long hash, Shape shape) {
+            this.hash = hash;
+            this.shape = shape;
+        }
+    }
+
+    final int name;
+    final int variant;
+    long launches;
+    long failed;
+    long withheld;
+    long checked;
+    int backends;
+    int source;
+    final Durations times = new Durations();
+    final LongMap<ShapeTally> shapes = new LongMap<>();
+    final LongMap<CounterTally> counters = new LongMap<>();
+    final Set<KernelError> errors = new LinkedHashSet<>();
+    int whyNotCounted;
+
+    KernelTally(int name, int variant) {
+        this.name = name;
+        this.variant = variant;
+    }
+
+    void addLaunch(RecordView launch) {
+        launches++;
+        backends |= 1 << launch.backend();
+        source = Math.max(source, launch.source());
+        failed += launch.has(RecordView.FAILED) ? 1 : 0;
+        withheld += launch.has(RecordView.TIME_WITHHELD) ? 1 : 0;
+        checked += launch.has(RecordView.CHECKED) ? 1 : 0;
+        if (launch.has(RecordView.TIMED)) {
+            times.add(launch.end() - launch.start());
+        }
+        long hash = Shape.hash(launch);
+        ShapeTally shape = shapes.get(hash);
+        if (shape == null && launch.workItems(0) != 0 && shapes.values().size() < MOST_SHAPES) {
+            shape = shapes.add(hash, new ShapeTally(hash, Shape.of(launch)));
+        }
+        if (shape != null) {
+            shape.launches++;
+        }
+    }
+
+    void annotate(RecordView record) {
+        switch (record.kind()) {
+            case RecordView.KERNEL_ERROR -> errors.add(KernelError.of(record));
+            case RecordView.NOT_COUNTED -> whyNotCounted = record.detail();
+            default -> counter(record.detail()).add(record);
+        }
+    }
+
+    KernelTally add(KernelTally other) {
+        launches += other.launches;
+        failed += other.failed;
+        withheld += other.withheld;
+        checked += other.checked;
+        backends |= other.backends;
+        source = Math.max(source, other.source);
+        whyNotCounted = Math.max(whyNotCounted, other.whyNotCounted);
+        times.add(other.times);
+        errors.addAll(other.errors);
+        other.counters.values().forEach(each -> counter(each.name).add(each));
+        for (ShapeTally each : other.shapes.values()) {
+            ShapeTally own = shapes.get(each.hash);
+            if (own == null) {
+                own = shapes.add(each.hash, new ShapeTally(each.hash, each.shape));
+            }
+            own.launches += each.launches;
+        }
+        return this;
+    }
+
+    private CounterTally counter(int id) {
+        CounterTally known = counters.get(id);
+        return known != null ? known : counters.add(id, new CounterTally(id));
+    }
+}

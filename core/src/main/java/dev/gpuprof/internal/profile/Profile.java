@@ -1,0 +1,340 @@
+package dev.gpuprof.internal.profile;
+
+import dev.gpuprof.GpuActivity;
+import dev.gpuprof.GpuDomain;
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.BackendReport;
+import dev.gpuprof.internal.backend.BackendReport.Coverage;
+import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.shim.Names;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A view of a capture. Every value leaves through here, and only if it was measured. */
+public final class Profile {
+    private final Capture capture;
+    private final List<String> regions;
+    private final @Nullable Device device;
+    private final List<Cell> cells;
+    private final List<BackendReport> reports;
+
+    Profile(Capture capture) {
+        this(capture, List.of(), null);
+    }
+
+    private Profile(Capture capture, List<String> regions, @Nullable Device device) {
+        this.capture = capture;
+        this.regions = regions;
+        this.device = device;
+        cells = capture.cells().stream()
+                .filter(cell -> covers(cell.path, cell.device))
+                .toList();
+        // An idle back end's blind spots should not fail a test that ran on another.
+        int active = device != null
+                ? 1 << device.backend().ordinal()
+                : capture.cells().stream().mapToInt(cell -> cell.backends).reduce(0, (a, b) -> a | b);
+        reports = capture.reports().stream()
+                .filter(report ->
+                        active == 0 || (active & (1 << report.backend().ordinal())) != 0)
+                .toList();
+    }
+
+    public Spec spec() {
+        return capture.spec();
+    }
+
+    /** The back ends that saw activity; all usable ones if none did. */
+    public List<BackendReport> reports() {
+        return reports;
+    }
+
+    /** The names of those back ends. */
+    public String backendLabel() {
+        return reports.stream().map(report -> report.backend().label()).collect(Collectors.joining("+"));
+    }
+
+    /** Why not even a lower bound of this domain is known. */
+    public Optional<String> whyUnmeasured(GpuDomain domain) {
+        if (!spec().domains().contains(domain)) {
+            return Optional.of(
+                    "The " + domain + " domain is off. Switch it on with plusDomains, or with the domains option.");
+        }
+        if (reports.stream().allMatch(report -> report.coverage(domain) == Coverage.NONE)) {
+            return Optional.of(
+                    ("The " + backendLabel() + " back end does not observe the " + domain + " domain. " + notes(domain))
+                            .strip());
+        }
+        return Optional.ofNullable(capture.problems().get(domain));
+    }
+
+    /** Why only a lower bound of this domain is known. */
+    public Optional<String> whyPartial(GpuDomain domain) {
+        return reports.stream().allMatch(report -> report.coverage(domain) == Coverage.FULL)
+                ? Optional.empty()
+                : Optional.of(("The " + backendLabel() + " back end observes the " + domain + " domain only in part. "
+                                + notes(domain))
+                        .strip());
+    }
+
+    private String notes(GpuDomain domain) {
+        return reports.stream().map(report -> report.coverageNote(domain)).collect(Collectors.joining(" "));
+    }
+
+    /** Throws unless the domain was measured in full. */
+    public void require(GpuDomain domain, String what) {
+        Optional<String> why = whyUnmeasured(domain).or(() -> whyPartial(domain));
+        if (why.isPresent()) {
+            throw notMeasured(what, why.get());
+        }
+    }
+
+    static GpuProfilingException notMeasured(String what, String why) {
+        return new GpuProfilingException("Not measured: " + what + ". " + why);
+    }
+
+    public long total(Total total) {
+        long seen = atLeast(total);
+        require(total.domain(), total.label() + ", which is at least " + seen);
+        return seen;
+    }
+
+    public long atLeast(Total total) {
+        Optional<String> why = whyUnmeasured(total.domain());
+        if (why.isPresent()) {
+            throw notMeasured(total.label(), why.get());
+        }
+        int kind = total.kind().ordinal();
+        return cells.stream()
+                .mapToLong(cell -> total.isBytes() ? cell.bytes[kind] : cell.counts[kind])
+                .sum();
+    }
+
+    /** How many records of these kinds arrived, whatever was lost. */
+    public long seen(GpuActivity.Kind... kinds) {
+        return cells.stream()
+                .mapToLong(cell -> Arrays.stream(kinds)
+                        .mapToLong(kind -> cell.counts[kind.ordinal()])
+                        .sum())
+                .sum();
+    }
+
+    /** Whether the device was given any work. Allocating and building are not work. */
+    public boolean hasDeviceActivity() {
+        return Arrays.stream(Total.values())
+                .anyMatch(total -> total != Total.ALLOCATED_BYTES && total != Total.BUILDS && seen(total.kind()) > 0);
+    }
+
+    public long peakAllocatedBytes() {
+        require(GpuDomain.MEMORY, "peakAllocatedBytes");
+        return cells.stream()
+                .mapToLong(cell -> device == null ? cell.peak : cell.peakOnDevice)
+                .max()
+                .orElse(0);
+    }
+
+    /** The allocations that were not released while the recording was open. */
+    public List<Activity> leaks() {
+        require(GpuDomain.MEMORY, "leaked buffers");
+        return capture.unreleased().stream().filter(this::covers).toList();
+    }
+
+    public ApiTally api(String function) {
+        String what = "calls of " + function;
+        require(GpuDomain.API, what);
+        List<String> chosen = spec().apiFunctions();
+        Optional<String> why = Validation.unknownFunction(function, reports);
+        if (why.isPresent() || (chosen != null && !chosen.contains(function))) {
+            throw notMeasured(what, why.orElse("Only " + chosen + " are recorded. Add it to withApiFunctions."));
+        }
+        return apiFunctions().getOrDefault(function, new ApiTally(Names.NONE));
+    }
+
+    /** The functions that were seen, by name. */
+    public SortedMap<String, ApiTally> apiFunctions() {
+        SortedMap<String, ApiTally> functions = new TreeMap<>();
+        cells.stream().flatMap(cell -> cell.functions.values().stream()).forEach(tally -> functions
+                .computeIfAbsent(Names.text(tally.function), name -> new ApiTally(tally.function))
+                .add(tally));
+        return functions;
+    }
+
+    /** All launches as one. */
+    public Kernel allKernels() {
+        require(GpuDomain.KERNEL, "kernels");
+        return new Kernel(this, "", tallies().toList());
+    }
+
+    public List<Kernel> kernels() {
+        require(GpuDomain.KERNEL, "kernels");
+        if (tallies().anyMatch(tally -> tally.name == Names.TOO_MANY)) {
+            throw tooManyNames("kernel");
+        }
+        return tallies()
+                .collect(Collectors.groupingBy(tally -> Names.text(tally.name), TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(named -> new Kernel(this, named.getKey(), named.getValue()))
+                .toList();
+    }
+
+    /** The kernel of this name, else those with this short name. */
+    public List<Kernel> kernelsCalled(String name) {
+        List<Kernel> all = kernels();
+        List<Kernel> exact =
+                all.stream().filter(kernel -> kernel.name().equals(name)).toList();
+        return exact.isEmpty()
+                ? all.stream()
+                        .filter(kernel -> ShortNames.of(kernel.name()).contains(name))
+                        .toList()
+                : exact;
+    }
+
+    public Kernel kernel(String name) {
+        List<Kernel> found = kernelsCalled(name);
+        if (found.size() == 1) {
+            return found.get(0);
+        }
+        List<String> names =
+                (found.isEmpty() ? kernels() : found).stream().map(Kernel::name).toList();
+        if (!found.isEmpty()) {
+            throw new GpuProfilingException(
+                    "Several kernels are called \"" + name + "\". Use a full name: " + names + ".");
+        }
+        throw new GpuProfilingException("No kernel \"" + name + "\" ran. "
+                + (names.isEmpty() ? "No other kernel did either." : "These did: " + ProfileText.some(names) + "."));
+    }
+
+    /** The bugs found, once for each cause, even if other records were lost. Empty, too, where nothing is checked. */
+    public List<KernelError> kernelErrors() {
+        return tallies().flatMap(tally -> tally.errors.stream()).distinct().toList();
+    }
+
+    public Duration busyTime() {
+        allKernels().requireTimes();
+        BitSet indexes = new BitSet();
+        cells.forEach(cell -> indexes.set(cell.index));
+        return Duration.ofNanos(
+                capture.busyTime()
+                        .nanos(indexes)
+                        .orElseThrow(
+                                () -> notMeasured(
+                                        "busyTime",
+                                        "Too many launches overlapped to follow in bounded memory. Use kernelTime, or a shorter recording.")));
+    }
+
+    public Profile region(String name) {
+        if (capture.regions().contains(Names.TOO_MANY)) {
+            throw tooManyNames("region");
+        }
+        List<String> wanted = Stream.concat(regions.stream(), Stream.of(name)).toList();
+        List<List<String>> paths = Stream.concat(
+                        capture.regions().stream().map(Names::regionPath),
+                        capture.cells().stream().map(cell -> cell.path))
+                .filter(path -> passesThrough(path, regions))
+                .toList();
+        if (paths.stream().noneMatch(path -> passesThrough(path, wanted))) {
+            List<String> names =
+                    paths.stream().flatMap(List::stream).distinct().sorted().toList();
+            throw new GpuProfilingException("No region \"" + name + "\" was open"
+                    + (regions.isEmpty() ? " during the recording. " : " inside " + regions + ". ")
+                    + (names.isEmpty() ? "Open it with Gpu.region." : "These were: " + ProfileText.some(names) + "."));
+        }
+        return new Profile(capture, wanted, device);
+    }
+
+    public Profile onDevice(int index) {
+        if (index < 0 || index >= capture.devices().size()) {
+            throw new GpuProfilingException(
+                    "There is no device " + index + ". The devices are: " + capture.devices() + ".");
+        }
+        Integer only = device != null ? Integer.valueOf(device.index()) : spec().device();
+        if (only != null && only != index) {
+            throw notMeasured("device " + index, "This profile covers only device " + only + ".");
+        }
+        return new Profile(capture, regions, capture.devices().get(index));
+    }
+
+    public List<Activity> activities() {
+        spec().domains().stream()
+                .map(capture.problems()::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(why -> {
+                    throw notMeasured("activities", why);
+                });
+        return keptActivities();
+    }
+
+    /** What arrived, whatever was lost. */
+    public List<Activity> keptActivities() {
+        List<Activity> all = capture.activities().get();
+        return regions.isEmpty() && device == null
+                ? all
+                : all.stream().filter(this::covers).toList();
+    }
+
+    public long omittedActivities() {
+        long seen = seen(GpuActivity.Kind.values());
+        return regions.isEmpty() && device == null
+                ? Math.max(0, seen - spec().activityLimit())
+                : seen - keptActivities().size();
+    }
+
+    public List<Device> devices() {
+        return cells.stream()
+                .flatMap(cell -> Stream.ofNullable(cell.device))
+                .collect(Collectors.toMap(Device::index, each -> each, (a, b) -> a, TreeMap::new))
+                .values()
+                .stream()
+                .toList();
+    }
+
+    /** The devices whose counters matter: those used, else those that could have been. */
+    List<Device> possibleDevices() {
+        if (device != null) {
+            return List.of(device);
+        }
+        return devices().isEmpty() ? capture.devices() : devices();
+    }
+
+    private Stream<KernelTally> tallies() {
+        return cells.stream().flatMap(cell -> cell.kernels.values().stream());
+    }
+
+    private boolean covers(Activity activity) {
+        return covers(
+                regions.isEmpty() ? List.of() : activity.regions(),
+                activity.device().orElse(null));
+    }
+
+    private boolean covers(List<String> path, @Nullable Device on) {
+        return (device == null || on == null || on.index() == device.index()) && passesThrough(path, regions);
+    }
+
+    private static boolean passesThrough(List<String> path, List<String> wanted) {
+        int found = 0;
+        for (String region : path) {
+            found += found < wanted.size() && region.equals(wanted.get(found)) ? 1 : 0;
+        }
+        return found == wanted.size();
+    }
+
+    private static GpuProfilingException tooManyNames(String use) {
+        return notMeasured(
+                "values by " + use,
+                "This process has used more than " + Names.LIMIT + " distinct " + use
+                        + " names. Totals are still exact. "
+                        + "Keep numbers out of names; a region can carry one as its external id.");
+    }
+}

@@ -1,0 +1,170 @@
+package dev.gpuprof.internal.profile;
+
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.text.Table;
+import dev.gpuprof.internal.text.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Describes profiles to people. Nothing here throws: what was not measured is said so. */
+public final class ProfileText {
+    private static final int MOST_ROWS = 30;
+    private static final int MOST_LINES = 5;
+    private static final List<String> HEADLINE_COUNTERS =
+            List.of("flops.fp32", "global.load.bytes", "global.store.bytes", "shared.bankConflicts");
+
+    private ProfileText() {}
+
+    public static String table(Profile profile) {
+        StringJoiner text = new StringJoiner("\n");
+        text.add("GPU profile on " + devices(profile));
+        try {
+            List<Kernel> kernels = profile.kernels();
+            text.add(kernels.isEmpty() ? "  no kernel ran" : kernels(kernels));
+        } catch (GpuProfilingException e) {
+            text.add("  " + e.getMessage());
+        }
+        Table totals = new Table("total", "value");
+        for (Total total : Total.values()) {
+            String value = value(profile, total);
+            boolean isHeadline = total == Total.BYTES_TO_DEVICE || total == Total.BYTES_FROM_DEVICE;
+            if (isHeadline || (total != Total.LAUNCHES && profile.seen(total.kind()) > 0)) {
+                totals.row(total.label(), value);
+            }
+        }
+        profile.apiFunctions().forEach((name, calls) -> totals.row("calls of " + name, String.valueOf(calls.calls())));
+        return text.add(totals.toString()).toString();
+    }
+
+    public static String table(Kernel kernel) {
+        return kernels(List.of(kernel));
+    }
+
+    /** One line. */
+    public static String summary(Profile profile) {
+        if (!profile.hasDeviceActivity()) {
+            return "no device activity";
+        }
+        return "launches " + value(profile, Total.LAUNCHES) + ", kernel time "
+                + orNotMeasured(() -> Units.time(profile.allKernels().totalTime())) + ", to device "
+                + value(profile, Total.BYTES_TO_DEVICE) + ", from device " + value(profile, Total.BYTES_FROM_DEVICE)
+                + ", on " + devices(profile);
+    }
+
+    public static String devices(Profile profile) {
+        return profile.devices().isEmpty()
+                ? "no device (watched with " + profile.backendLabel() + ")"
+                : profile.devices().stream().map(Device::toString).collect(Collectors.joining(", "));
+    }
+
+    /** Groups activities by what and where: 4096 B to the host, 10 times, at Solver.step(Solver.java:42). */
+    public static String byCallSite(List<Activity> activities) {
+        Map<List<String>, Long> groups = activities.stream()
+                .collect(Collectors.groupingBy(
+                        activity -> List.of(
+                                activity.describe(),
+                                activity.callSite().map(site -> ", at " + site).orElse("")),
+                        LinkedHashMap::new,
+                        Collectors.counting()));
+        return groups.entrySet().stream()
+                        .sorted(Map.Entry.<List<String>, Long>comparingByValue().reversed())
+                        .limit(MOST_ROWS)
+                        .map(group -> "  " + Units.printable(group.getKey().get(0)) + ", "
+                                + (group.getValue() == 1 ? "once" : group.getValue() + " times")
+                                + group.getKey().get(1))
+                        .collect(Collectors.joining("\n"))
+                + more(groups.size());
+    }
+
+    /** The source lines that contribute most to a counter; empty if none is known. */
+    public static String hottestLines(Kernel kernel, String counter) {
+        Table table = new Table(
+                "kernel",
+                counter.replace("sectorsPerRequest", "sectors").replace("arithmeticIntensity", "flops"),
+                "source");
+        List<Kernel> kernels = kernel.name().isEmpty() ? kernel.profile().kernels() : List.of(kernel);
+        kernels.stream()
+                .flatMap(each -> each.lines(counter).entrySet().stream().map(line -> Map.entry(each.name(), line)))
+                .sorted(Comparator.comparingLong(named -> -named.getValue().getValue()))
+                .limit(MOST_LINES)
+                .forEach(named -> table.row(
+                        named.getKey(),
+                        named.getValue().getValue().toString(),
+                        named.getValue().getKey().toString()));
+        return table.isEmpty() ? "" : table.toString();
+    }
+
+    public static String errors(List<KernelError> errors) {
+        return "The simulator found " + Units.count(errors.size(), "kernel error", "kernel errors") + ":"
+                + errors.stream().map(error -> "\n  " + error).collect(Collectors.joining());
+    }
+
+    static String some(List<String> names) {
+        return names.stream().limit(MOST_ROWS).collect(Collectors.joining(", "))
+                + (names.size() > MOST_ROWS ? " and " + (names.size() - MOST_ROWS) + " more" : "");
+    }
+
+    private static String kernels(List<Kernel> kernels) {
+        Kernel first = kernels.get(0);
+        Set<String> counters = new LinkedHashSet<>(first.profile().spec().counters());
+        if (first.isSimulated() && counters.isEmpty()) {
+            counters.addAll(HEADLINE_COUNTERS);
+        }
+        List<String> headings = new ArrayList<>(List.of("kernel", "launches"));
+        headings.addAll(first.isSimulated() ? List.of() : List.of("total", "median"));
+        headings.addAll(counters);
+        headings.add("global / local");
+        Table table = new Table(headings);
+        for (Kernel kernel : kernels.subList(0, Math.min(MOST_ROWS, kernels.size()))) {
+            table.row(row(kernel.name(), kernel, counters));
+            List<Kernel> variants = kernel.variants();
+            if (variants.size() > 1) {
+                variants.stream()
+                        .limit(MOST_LINES)
+                        .forEach(each -> table.row(row("  " + each.program().orElse("other"), each, counters)));
+            }
+        }
+        return table + more(kernels.size());
+    }
+
+    private static List<String> row(String label, Kernel kernel, Set<String> counters) {
+        List<String> row = new ArrayList<>(List.of(label, String.valueOf(kernel.launches())));
+        if (!kernel.isSimulated()) {
+            row.add(orNotMeasured(() -> Units.time(kernel.totalTime())));
+            row.add(orNotMeasured(() -> Units.time(kernel.percentileTime(50))));
+        }
+        counters.forEach(name -> row.add(orNotMeasured(
+                () -> kernel.isRatio(name) ? Units.number(kernel.ratio(name)) : String.valueOf(kernel.counter(name)))));
+        Set<Shape> shapes = kernel.shapes().keySet();
+        row.add(shapes.stream().findFirst().map(Shape::toString).orElse("")
+                + (shapes.size() > 1 ? " and " + (shapes.size() - 1) + " more" : ""));
+        return row;
+    }
+
+    private static String value(Profile profile, Total total) {
+        return orNotMeasured(() -> (profile.whyPartial(total.domain()).isPresent() ? "at least " : "")
+                + profile.atLeast(total)
+                + (total.isBytes() ? " B" : ""));
+    }
+
+    private static String more(int rows) {
+        return rows > MOST_ROWS ? "\n  and " + (rows - MOST_ROWS) + " more" : "";
+    }
+
+    private static String orNotMeasured(Supplier<String> value) {
+        try {
+            return value.get();
+        } catch (GpuProfilingException e) {
+            return "not measured";
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.gpuprof.internal.recording;
+
+import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.backend.BackendReport;
+import dev.gpuprof.internal.backend.Backends;
+import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.text.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Writes a config as the lines that Recording in recording.cpp reads. */
+final class NativeSpec {
+    private static final int CALL_SITES = 1000;
+
+    private NativeSpec() {}
+
+    static String of(Spec spec, Session.Purpose purpose, long token, Duration timeout, Backends backends) {
+        StringJoiner lines = new StringJoiner("\n");
+        lines.add("token=" + token);
+        lines.add("domains="
+                + spec.domains().stream()
+                        .mapToInt(domain -> 1 << domain.ordinal())
+                        .sum());
+        lines.add("bufferBytes=" + spec.bufferSize());
+        lines.add("filtersNames=" + (spec.kernelFilter() == null ? 0 : 1));
+        lines.add("firstLaunch=" + spec.firstLaunch());
+        if (spec.lastLaunch() != Long.MAX_VALUE) {
+            lines.add("lastLaunch=" + spec.lastLaunch());
+        }
+        Stream.ofNullable(spec.launchIds()).flatMap(List::stream).forEach(id -> lines.add("launchId=" + id));
+        Stream.ofNullable(spec.apiFunctions()).flatMap(List::stream).forEach(name -> lines.add("function=" + name));
+        List<Device> devices = spec.device() == null
+                ? backends.devices()
+                : List.of(backends.devices().get(spec.device()));
+        if (spec.device() != null) {
+            lines.add("device=" + Backends.keyOf(devices.get(0)));
+        }
+        lines.add("backends="
+                + Backend.mask(
+                        backends.usable().stream().map(BackendReport::backend).toList()));
+        spec.counterInputs().stream()
+                .filter(name -> devices.stream().anyMatch(device -> Validation.mayOffer(device, name)))
+                .forEach(name -> lines.add("counter=" + Units.printable(name)));
+        switch (purpose) {
+            case TEST -> lines.add("callSites=" + CALL_SITES);
+            case BENCHMARK -> lines.add("backlogPatience=" + timeout.toNanos());
+            case EXCLUSIVE -> lines.add("exclusive=1");
+            case PLAIN -> {}
+        }
+        return lines.toString();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.gpuprof.internal.results;
+
+import com.google.gson.annotations.SerializedName;
+import dev.gpuprof.internal.backend.Counter;
+import dev.gpuprof.internal.backend.PortableCounters;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One measured number: the currency of results files, baselines, JMH rows and comparisons.
+ *
+ * @param scope "total", or "kernel:" and a name
+ * @param atLeast true if the back end sees only a part
+ * @param samples a benchmark's value in each iteration
+ */
+public record Metric(
+        String scope,
+        String name,
+        Kind kind,
+        String unit,
+        BigDecimal value,
+        @Nullable Boolean atLeast,
+        @Nullable List<Double> samples) {
+
+    public static final String TOTAL = "total";
+    public static final String KERNEL = "kernel:";
+
+    /** How well a value repeats, which decides how it may be gated. */
+    public enum Kind {
+        @SerializedName("exact")
+        EXACT,
+        /** Exact for one compiler version. */
+        @SerializedName("compiler")
+        COMPILER,
+        @SerializedName("hardware")
+        HARDWARE,
+        @SerializedName("time")
+        TIME,
+        /** An exact quotient of other metrics, which are gated in its place. */
+        @SerializedName("derived")
+        DERIVED
+    }
+
+    public Metric {
+        ResultFile.require(scope, "a metric's scope");
+        ResultFile.require(name, "a metric's name");
+        ResultFile.require(kind, "a metric's kind");
+        ResultFile.require(unit, "a metric's unit");
+        ResultFile.require(value, "a metric's value");
+        if (Math.abs(value.scale()) > 400 || value.precision() > 400) {
+            throw new IllegalArgumentException("the value of " + name + " is out of range");
+        }
+        samples = samples == null ? null : ResultFile.list(samples, "a metric's samples");
+    }
+
+    /** Its key in {@link ResultFile#notMeasured()}. */
+    public static String key(String scope, String name) {
+        return scope + " " + name;
+    }
+
+    public String key() {
+        return key(scope, name);
+    }
+
+    public boolean isLowerBound() {
+        return Boolean.TRUE.equals(atLeast);
+    }
+
+    public static Kind kindOfCounter(String name, boolean simulated) {
+        if (!simulated) {
+            return Kind.HARDWARE;
+        }
+        if (PortableCounters.find(name).filter(Counter::isDerived).isPresent()) {
+            return Kind.DERIVED;
+        }
+        return name.equals("instructions") ? Kind.COMPILER : Kind.EXACT;
+    }
+}

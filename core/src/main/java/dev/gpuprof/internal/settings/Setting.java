@@ -1,0 +1,58 @@
+package dev.gpuprof.internal.settings;
+
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.text.Nearest;
+import dev.gpuprof.internal.text.Units;
+import java.util.List;
+import java.util.Locale;
+
+/** Every setting, with the values that it takes; no values means any text. */
+public enum Setting {
+    BACKEND("backend", "auto", "opencl", "simulator", "cupti", "rocprofiler", "mspti"),
+    UNAVAILABLE("unavailable", "skip", "fail"),
+    BASELINE("baseline", "check", "update"),
+    BASELINE_DIR("baselineDir"),
+    RESULTS_DIR("resultsDir"),
+    TIMEOUT("timeout"),
+    NATIVE_DIR("nativeDir"),
+    ENABLED("enabled", "true", "false"),
+    CHECKS("checks", "standard", "all", "off"),
+    OCLGRIND("oclgrind");
+
+    static final String PREFIX = "gpuprof.";
+
+    private final String shortName;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of
+    private final List<String> choices;
+
+    Setting(String shortName, String... choices) {
+        this.shortName = shortName;
+        this.choices = List.of(choices);
+    }
+
+    public String key() {
+        return PREFIX + shortName;
+    }
+
+    String variable() {
+        return "GPUPROF_" + name();
+    }
+
+    /** Returns the value in its usual spelling. */
+    public String check(String value, String source) {
+        if (this == TIMEOUT && Units.parseDuration(value).isEmpty()) {
+            throw new GpuProfilingException("Bad value \"" + value + "\" for " + source
+                    + ". Give a time above zero, such as 30s, 500ms or 2m.");
+        }
+        if (choices.isEmpty()) {
+            return value;
+        }
+        String choice = value.toLowerCase(Locale.ROOT);
+        if (!choices.contains(choice)) {
+            throw new GpuProfilingException("Bad value \"" + value + "\" for " + source + "."
+                    + Nearest.hint(value, choices) + " It takes " + String.join(", ", choices) + ".");
+        }
+        return choice;
+    }
+}

@@ -1,0 +1,116 @@
+package dev.gpuprof.internal.shim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Callback;
+import com.sun.jna.FunctionMapper;
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import dev.gpuprof.GpuProfilingException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+
+/** The functions of c_api.h, where they are described. Call {@link #load} first. */
+public final class NativeShim {
+    /** In the order of names.h. */
+    public enum NameUse {
+        FIXED,
+        KERNEL,
+        REGION,
+        MARKER,
+        THREAD,
+        CALL_SITE
+    }
+
+    /** In the order of recorder.h. */
+    public enum Command {
+        CUT,
+        STOP,
+        RELEASE,
+        LISTEN,
+        STOP_LISTENING,
+        ASK_FOR_SCOPE,
+        STOP_ASKING_FOR_SCOPE
+    }
+
+    /** How native code asks Java; see recording.h. */
+    public interface Upcall extends Callback {
+        long invoke(int question, long token, int name, long correlation, int status);
+    }
+
+    private static final int INTERFACE_REVISION = 1;
+    private static final int RTLD_NOW = 2;
+
+    private NativeShim() {}
+
+    public static void load(Path file) {
+        FunctionMapper toC = (library, method) -> cName(method.getName());
+        try {
+            NativeLibrary library = NativeLibrary.getInstance(
+                    file.toString(),
+                    Map.of(
+                            Library.OPTION_FUNCTION_MAPPER, toC,
+                            Library.OPTION_STRING_ENCODING, "UTF-8",
+                            Library.OPTION_OPEN_FLAGS, RTLD_NOW));
+            checkVersion(library.getFunction("gpuprof_version").invokeString(new Object[0], false));
+            Native.register(NativeShim.class, library);
+        } catch (LinkageError e) {
+            throw new GpuProfilingException(
+                    "Cannot load the native library: " + e.getMessage() + ". If the temporary folder is noexec, set "
+                            + "gpuprof.nativeDir and jna.tmpdir to a folder that is not.",
+                    e);
+        }
+    }
+
+    static void checkVersion(String found) {
+        String expected = release() + "/" + INTERFACE_REVISION;
+        if (!found.equals(expected)) {
+            throw new GpuProfilingException("The native library is version " + found + ", but gpuprof-core needs "
+                    + expected + ". Give all dev.gpuprof dependencies the same version.");
+        }
+    }
+
+    public static String release() {
+        try (InputStream in = requireNonNull(NativeShim.class.getResourceAsStream("version.txt"))) {
+            return new String(in.readAllBytes(), UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String cName(String method) {
+        return "gpuprof_" + method.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
+    }
+
+    public static native void arm(String options);
+
+    public static native String open(String spec, Upcall upcall, int[] slot);
+
+    public static native void control(int slot, int command);
+
+    public static native void drain(int slot, long[] status);
+
+    public static native String problem(int slot);
+
+    public static native String waitingFor(int slot);
+
+    public static native void poll(long waitNanos);
+
+    public static native void flush();
+
+    public static native void shutDown();
+
+    public static native int intern(int use, String text);
+
+    public static native String text(int name);
+
+    public static native void setScope(int region, long externalId, int hasExternalId, int unrecorded);
+
+    public static native void mark(String text);
+}

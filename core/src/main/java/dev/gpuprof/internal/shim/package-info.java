@@ -1,0 +1,5 @@
+/** Loads the native library and mirrors its interface. */
+@NullMarked
+package dev.gpuprof.internal.shim;
+
+import org.jspecify.annotations.NullMarked;

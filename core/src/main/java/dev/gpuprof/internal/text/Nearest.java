@@ -1,0 +1,43 @@
+package dev.gpuprof.internal.text;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Suggests what a misspelt name may have meant. */
+public final class Nearest {
+    private static final int MOST = 3;
+    private static final int LONGEST_COMPARED = 200;
+
+    private Nearest() {}
+
+    /** A sentence with a leading space, or nothing if there are no names. */
+    public static String hint(String wrong, Collection<String> names) {
+        Map<String, Integer> distances = new HashMap<>();
+        names.forEach(name -> distances.put(name, distance(wrong, name)));
+        int best = distances.values().stream().min(Integer::compare).orElse(0);
+        List<String> nearest = distances.keySet().stream()
+                .filter(name -> distances.getOrDefault(name, 0) <= best + 1)
+                .sorted(Comparator.<String>comparingInt(name -> distances.getOrDefault(name, 0))
+                        .thenComparing(Comparator.naturalOrder()))
+                .limit(MOST)
+                .toList();
+        return nearest.isEmpty() ? "" : " Did you mean " + String.join(" or ", nearest) + "?";
+    }
+
+    private static int distance(String wrong, String name) {
+        String a = comparable(wrong);
+        String b = comparable(name);
+        int edits = LevenshteinDistance.getDefaultInstance().apply(a, b);
+        // "bankConflicts" is far from "shared.bankConflicts" by edits alone.
+        return a.length() > 3 && b.contains(a) ? Math.min(edits, 2) : edits;
+    }
+
+    private static String comparable(String text) {
+        return text.substring(0, Math.min(text.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
+    }
+}

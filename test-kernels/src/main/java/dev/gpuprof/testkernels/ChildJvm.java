@@ -1,0 +1,114 @@
+package dev.gpuprof.testkernels;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** Runs a main class in a new JVM on the tests' class path, without the variables that arming has set in this one. */
+public final class ChildJvm {
+    private static final Pattern SET_BY_ARMING =
+            Pattern.compile("CI|OPENCL_LAYERS|OCL_ICD_VENDORS|OCLGRIND_.*|POCL_SIGFPE_HANDLER|.*GPUPROF.*");
+
+    /** Standard output and error are apart. */
+    public record Outcome(int exitCode, String out, String err) {
+        public String all() {
+            return out + err;
+        }
+
+        /** The output of a run that must have exited with 0. */
+        public String succeeded() {
+            if (exitCode != 0) {
+                throw new AssertionError("The child JVM exited with " + exitCode + ":\n" + all());
+            }
+            return out.strip();
+        }
+    }
+
+    private final List<String> command = new ArrayList<>();
+    private final List<String> options = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    private final ProcessBuilder builder = new ProcessBuilder();
+    private Path javaHome = Path.of(System.getProperty("java.home"));
+    private String classPath = System.getProperty("java.class.path");
+
+    public ChildJvm(Class<?> main, String... arguments) {
+        command.add(main.getName());
+        command.addAll(List.of(arguments));
+        builder.environment().keySet().removeIf(SET_BY_ARMING.asMatchPredicate());
+        property("test.native", System.getProperty("test.native", ""));
+    }
+
+    public ChildJvm option(String option) {
+        options.add(option);
+        return this;
+    }
+
+    public ChildJvm property(String key, Object value) {
+        return option("-D" + key + "=" + value);
+    }
+
+    public ChildJvm variable(String name, Object value) {
+        builder.environment().put(name, value.toString());
+        return this;
+    }
+
+    public ChildJvm in(Path folder) {
+        builder.directory(folder.toFile());
+        return this;
+    }
+
+    public ChildJvm on(Path jdk) {
+        javaHome = jdk;
+        return this;
+    }
+
+    public ChildJvm classPath(UnaryOperator<String> change) {
+        classPath = change.apply(classPath);
+        return this;
+    }
+
+    /** For tests that must act while it runs. */
+    public ProcessBuilder builder() {
+        List<String> all = new ArrayList<>(List.of(javaHome.resolve("bin/java").toString(), "-cp", classPath));
+        all.addAll(options);
+        all.addAll(command);
+        return builder.command(all);
+    }
+
+    public Outcome run() {
+        try {
+            Path out = Files.createTempFile("child", ".out");
+            Path err = Files.createTempFile("child", ".err");
+            Process child = builder()
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile())
+                    .start();
+            try {
+                if (!child.waitFor(180, TimeUnit.SECONDS)) {
+                    throw new AssertionError("The child JVM hung:\n" + Files.readString(out) + Files.readString(err));
+                }
+                return new Outcome(
+                        child.exitValue(),
+                        new String(Files.readAllBytes(out), UTF_8),
+                        new String(Files.readAllBytes(err), UTF_8));
+            } finally {
+                child.descendants().forEach(ProcessHandle::destroyForcibly);
+                child.destroyForcibly();
+                Files.delete(out);
+                Files.delete(err);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}
