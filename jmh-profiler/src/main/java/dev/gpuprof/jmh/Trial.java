@@ -1,0 +1,164 @@
+package dev.gpuprof.jmh;
+
+import dev.gpuprof.GpuActivity;
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.BackendReport;
+import dev.gpuprof.internal.backend.Backends;
+import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.profile.Profile;
+import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.settings.Setting;
+import dev.gpuprof.internal.settings.Settings;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.runner.IterationType;
+
+/** One benchmark in the JVM that runs it. Each iteration is a recording, fixtures included. */
+final class Trial {
+    private final ProfilerOptions options;
+    private final BenchmarkParams benchmark;
+    private final BenchmarkFile file;
+    private final Set<String> warned = new HashSet<>();
+    private @Nullable Session session;
+    private @Nullable String failure;
+    private long startNanos;
+    private int measuredIterations;
+    private boolean sawActivity;
+
+    // JMH skips afterIteration when a benchmark throws, and with -f 0 the next one runs in this JVM.
+    private static @Nullable Session latest;
+
+    Trial(ProfilerOptions options, BenchmarkParams benchmark) {
+        this.options = options;
+        this.benchmark = benchmark;
+        file = new BenchmarkFile(benchmark);
+    }
+
+    boolean isOf(BenchmarkParams other) {
+        return benchmark.id().equals(other.id())
+                && measuredIterations < benchmark.getMeasurement().getCount();
+    }
+
+    void beginIteration() {
+        try {
+            session = failure == null ? start() : null;
+        } catch (GpuProfilingException e) {
+            fail(e);
+        }
+        startNanos = System.nanoTime();
+    }
+
+    private @Nullable Session start() {
+        if (options.backend() != null) {
+            System.setProperty(Setting.BACKEND.key(), options.backend());
+        }
+        Settings settings = Settings.current();
+        Optional<String> unavailable = Backends.get().unavailable();
+        if (unavailable.isPresent() && !(settings.enabled() && settings.failsWhenUnavailable())) {
+            warn("there are no gpu rows. " + unavailable.get());
+            return null;
+        }
+        Spec spec = options.spec().with(draft -> draft.activityLimit = 2000);
+        Validation.of(spec).findings().stream()
+                .filter(finding -> !finding.isError())
+                .forEach(finding -> warn(finding.message()));
+        return replaceLatest(spec);
+    }
+
+    private static synchronized Session replaceLatest(Spec spec) {
+        if (latest != null) {
+            latest.abandon();
+        }
+        latest = Session.start(spec, Session.Purpose.BENCHMARK);
+        return latest;
+    }
+
+    List<Result<?>> endIteration(IterationParams iteration, IterationResult result) {
+        boolean isMeasured = iteration.getType() == IterationType.MEASUREMENT;
+        measuredIterations += isMeasured ? 1 : 0;
+        List<Result<?>> rows = List.of();
+        Session ending = session;
+        if (ending != null) {
+            try {
+                rows = read(ending, result.getMetadata().getAllOps(), isMeasured);
+            } catch (GpuProfilingException e) {
+                fail(e);
+            } finally {
+                ending.abandon();
+            }
+        }
+        if (!ForkLink.tellHost(failure) && failure != null) {
+            return List.of(Rows.endingTheRun(failure));
+        }
+        return failure == null ? rows : List.of();
+    }
+
+    /** @param operations all of them: the recording also sees those run while threads wait for each other */
+    private List<Result<?>> read(Session ending, long operations, boolean isMeasured) {
+        long endNanos = System.nanoTime();
+        ending.close();
+        boolean hadBacklog = ending.hasBacklog();
+        Profile profile = ending.read();
+        long drainedNanos = System.nanoTime();
+        if (operations == 0 && profile.hasDeviceActivity()) {
+            throw new GpuProfilingException(
+                    "An iteration finished no whole operation, so there is nothing to divide by. Make iterations longer.");
+        }
+        List<Metric> metrics = operations == 0 ? List.of() : Rows.perOperation(profile, operations);
+        sawActivity |= profile.hasDeviceActivity();
+        if (isMeasured) {
+            file.add(profile, metrics);
+        }
+        if (measuredIterations == benchmark.getMeasurement().getCount()) {
+            file.write();
+            if (!sawActivity) {
+                warn("it ran nothing on a GPU, so there are no gpu rows. A library may have fallen back to the host.");
+            }
+        }
+        if (!profile.hasDeviceActivity()) {
+            return List.of();
+        }
+        warnAboutScore(profile, hadBacklog, ending.hostWaits(), operations);
+        return Rows.of(
+                profile, metrics, operations, drainedNanos - startNanos, hadBacklog ? drainedNanos - endNanos : 0);
+    }
+
+    private void warnAboutScore(Profile profile, boolean hadBacklog, long hostWaits, long operations) {
+        if (!profile.reports().stream().allMatch(BackendReport::measuresTimes)) {
+            warn(
+                    "it runs on the simulator, so its score means nothing and there are no time rows. Only the counts hold.");
+            return;
+        }
+        long launches = profile.seen(GpuActivity.Kind.KERNEL);
+        long invocations = operations / benchmark.getOpsPerInvocation();
+        boolean rarelyWaits = profile.reports().stream().allMatch(BackendReport::countsHostWaits)
+                && hostWaits * 2 < Math.min(launches, invocations);
+        if (hadBacklog || rarelyWaits) {
+            warn("it does not wait for its kernels, so its primary score measures only submission. "
+                    + "gpu.time is right; for the score, wait for the device in the benchmark method.");
+        }
+        if (launches > 0) {
+            profile.allKernels().whyUntimed().ifPresent(why -> warn("there are no time rows. " + why));
+        }
+    }
+
+    private void fail(GpuProfilingException e) {
+        failure = String.valueOf(e.getMessage());
+        System.err.println("\ngpuprof: ERROR in " + benchmark.getBenchmark() + ": " + failure);
+    }
+
+    private void warn(String what) {
+        if (warned.add(what)) {
+            System.err.println("\ngpuprof: WARNING for " + benchmark.getBenchmark() + ": " + what);
+        }
+    }
+}
