@@ -156,22 +156,17 @@
             <execution>
               <id>default-test</id>
               <configuration>
-                <excludes>
-                  <exclude>**/*$*</exclude>
-                  <exclude>**/*SimulatorTest.java</exclude>
-                </excludes>
+                <excludedGroups>simulator</excludedGroups>
               </configuration>
             </execution>
-            <!-- A JVM has one back end, so these tests get their own. -->
+            <!-- A JVM has one back end, so the tests with this tag get their own. -->
             <execution>
               <id>simulator</id>
               <goals>
                 <goal>test</goal>
               </goals>
               <configuration>
-                <includes>
-                  <include>**/*SimulatorTest.java</include>
-                </includes>
+                <groups>simulator</groups>
                 <systemPropertyVariables>
                   <gpuprof.backend>simulator</gpuprof.backend>
                 </systemPropertyVariables>
