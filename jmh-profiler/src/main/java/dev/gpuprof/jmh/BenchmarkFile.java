@@ -8,8 +8,6 @@ import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.results.Runs;
 import dev.gpuprof.internal.settings.Settings;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,10 +49,10 @@ final class BenchmarkFile {
             return;
         }
         Path folder = Settings.current().resultsDir();
-        if (ForkLink.forkNumber() > 0) {
-            addEarlierForks(ResultsFolder.fileOf(folder, subject.id()));
-        }
         ResultFile result = Results.of(subject, Runs.now(folder, ForkLink.runStarted()), last, null);
+        if (ForkLink.forkNumber() > 0) {
+            addEarlierForks(ResultsFolder.fileOf(folder, result));
+        }
         Map<String, String> reasons = new LinkedHashMap<>(result.notMeasured());
         reasons.keySet().removeAll(described.keySet());
         ResultsFolder.write(
@@ -88,8 +86,6 @@ final class BenchmarkFile {
                 .filter(values -> metric.unit().endsWith("/op") || values.containsKey(metric.key()))
                 .map(values -> values.getOrDefault(metric.key(), 0.0))
                 .toList();
-        BigDecimal sum = samples.stream().map(BigDecimal::valueOf).reduce(BigDecimal.ZERO, BigDecimal::add);
-        BigDecimal mean = sum.divide(BigDecimal.valueOf(samples.size()), MathContext.DECIMAL64);
-        return new Metric(metric.scope(), metric.name(), metric.kind(), metric.unit(), mean, metric.atLeast(), samples);
+        return metric.withSamples(samples);
     }
 }

@@ -33,11 +33,7 @@ final class Rows {
 
     /** Throws if something that should have been measured was not: JMH would count its missing row as zero. */
     static List<Metric> perOperation(Profile profile, long operations) {
-        for (GpuDomain domain : profile.spec().domains()) {
-            if (profile.whyPartial(domain).isEmpty()) {
-                profile.require(domain, "the " + domain + " domain");
-            }
-        }
+        profile.requireNothingLost();
         if (profile.spec().domains().contains(GpuDomain.KERNEL)) {
             Kernel all = profile.allKernels();
             if (profile.spec().counters().isEmpty()
@@ -64,7 +60,6 @@ final class Rows {
             if (isTotal && metric.name().equals(Metrics.BUSY_TIME)) {
                 rows.add(new QuotientResult(
                         JmhLabels.BUSY, 100 * value * 1e3 * operations / wallNanos, (double) wallNanos, "%"));
-                rows.add(new QuotientResult(JmhLabels.BACKLOG, backlogNanos / 1e6, 1, "ms"));
             } else if (isTotal
                     && counters.contains(metric.name())
                     && !metric.unit().endsWith("/op")) {
@@ -75,6 +70,9 @@ final class Rows {
                     || (isTotal && counters.contains(metric.name()))) {
                 rows.add(new ScalarResult(JmhLabels.of(metric), value, metric.unit(), AggregationPolicy.AVG));
             }
+        }
+        if (profile.reports().stream().allMatch(BackendReport::measuresTimes)) {
+            rows.add(new QuotientResult(JmhLabels.BACKLOG, backlogNanos / 1e6, 1, "ms"));
         }
         if (profile.whyUnmeasured(GpuDomain.API)
                 .or(() -> profile.whyPartial(GpuDomain.API))

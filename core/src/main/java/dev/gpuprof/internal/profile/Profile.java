@@ -99,6 +99,17 @@ public final class Profile {
         }
     }
 
+    /** Throws if a domain that is on, and that the back end observes, has lost values. */
+    public void requireNothingLost() {
+        spec().domains().stream()
+                .map(capture.problems()::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(why -> {
+                    throw notMeasured("some activity", why);
+                });
+    }
+
     static GpuProfilingException notMeasured(String what, String why) {
         return new GpuProfilingException("Not measured: " + what + ". " + why);
     }
@@ -266,13 +277,7 @@ public final class Profile {
     }
 
     public List<Activity> activities() {
-        spec().domains().stream()
-                .map(capture.problems()::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .ifPresent(why -> {
-                    throw notMeasured("activities", why);
-                });
+        requireNothingLost();
         return keptActivities();
     }
 

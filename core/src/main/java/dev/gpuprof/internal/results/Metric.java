@@ -4,6 +4,7 @@ import com.google.gson.annotations.SerializedName;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,13 @@ public record Metric(
 
     public String key() {
         return key(scope, name);
+    }
+
+    /** The same metric with the mean of these values. */
+    public Metric withSamples(List<Double> values) {
+        BigDecimal sum = values.stream().map(BigDecimal::valueOf).reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal mean = sum.divide(BigDecimal.valueOf(values.size()), MathContext.DECIMAL64);
+        return new Metric(scope, name, kind, unit, mean, atLeast, values);
     }
 
     public boolean isLowerBound() {

@@ -1,5 +1,6 @@
 package dev.gpuprof.internal.results;
 
+import dev.gpuprof.internal.backend.Backend;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,10 @@ public record ResultFile(
         kernels = list(kernels, "kernels");
         sites = list(sites, "sites");
         timeline = list(timeline, "timeline");
+    }
+
+    public boolean isSimulated() {
+        return backend.equals(Backend.SIMULATOR.label());
     }
 
     /** The same result with other numbers. */

@@ -7,6 +7,7 @@ import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.SourceLine;
 import dev.gpuprof.internal.profile.Total;
+import dev.gpuprof.internal.settings.Settings;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,7 +78,7 @@ public final class Results {
                 "failed",
                 failure,
                 run,
-                "",
+                Settings.current().backend(),
                 List.of(),
                 List.of(),
                 Map.of(Metric.key(Metric.TOTAL, Total.LAUNCHES.label()), failure),

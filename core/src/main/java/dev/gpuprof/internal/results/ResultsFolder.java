@@ -19,17 +19,19 @@ public final class ResultsFolder {
     private ResultsFolder() {}
 
     /** The hash keeps ids apart that differ only in signs, case or length. */
-    public static Path fileOf(Path folder, String id) {
+    public static Path fileOf(Path folder, ResultFile result) {
+        String id = result.id();
         String stem = id.replaceAll("[^A-Za-z0-9._]+", "_").replaceFirst("^[._]+", "");
         String hash = UUID.nameUUIDFromBytes(id.getBytes(UTF_8))
                 .toString()
                 .replace("-", "")
                 .substring(0, 12);
-        return folder.resolve(stem.substring(0, Math.min(LONGEST_STEM, stem.length())) + "-" + hash + ".json");
+        return folder.resolve(stem.substring(0, Math.min(LONGEST_STEM, stem.length())) + "-" + hash
+                + (result.isSimulated() ? ".simulator" : "") + ".json");
     }
 
     public static Path write(Path folder, ResultFile result) {
-        Path file = fileOf(folder, result.id());
+        Path file = fileOf(folder, result);
         try {
             AtomicFile.write(file, JsonFile.write(result) + "\n");
             return file;

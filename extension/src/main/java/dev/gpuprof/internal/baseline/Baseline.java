@@ -95,10 +95,7 @@ public final class Baseline {
 
     // A value that went missing by accident must not drop out of the file unnoticed.
     private static void requireComplete(Profile profile) {
-        Arrays.stream(Total.values())
-                .filter(total -> profile.spec().domains().contains(total.domain())
-                        && profile.whyPartial(total.domain()).isEmpty())
-                .forEach(profile::total);
+        profile.requireNothingLost();
         if (profile.spec().domains().contains(GpuDomain.KERNEL)) {
             profile.kernels().stream().filter(Kernel::isSimulated).forEach(kernel -> kernel.counterNames().stream()
                     .filter(counter -> !kernel.isRatio(counter)

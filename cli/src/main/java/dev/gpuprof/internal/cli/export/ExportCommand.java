@@ -1,0 +1,100 @@
+package dev.gpuprof.internal.cli.export;
+
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.compare.Entry;
+import dev.gpuprof.internal.cli.compare.ResultSet;
+import dev.gpuprof.internal.text.Nearest;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** gpuprof export. */
+@Command(
+        name = "export",
+        description = "Writes results for a timeline viewer, a benchmark service or a spreadsheet.",
+        footer = "  gpuprof export target/gpuprof --format csv -o results.csv")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class ExportCommand implements Callable<Integer> {
+    private static final List<String> FORMATS = List.of("bencher", "github-benchmark", "csv");
+
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "RESULTS", description = "A results folder or file, or JMH's JSON file.")
+    private Path source;
+
+    @Option(
+            names = "--format",
+            required = true,
+            paramLabel = "FORMAT",
+            description = "bencher, github-benchmark or csv.")
+    private String format;
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "PATH",
+            description =
+                    "The file to write. For github-benchmark, metrics where bigger is better go to NAME-bigger.json beside it.")
+    private Path output;
+
+    @Option(
+            names = "--bencher-version",
+            paramLabel = "0|1",
+            description = "The version of Bencher Metric Format; 0 by default.")
+    private int bencherVersion;
+
+    @Option(names = "--mixed-runs", description = "Accept files from several builds in one folder.")
+    private boolean mixedRuns;
+
+    @Override
+    public Integer call() {
+        if (!FORMATS.contains(format)) {
+            throw new GpuProfilingException("Unknown format \"" + format + "\"." + Nearest.hint(format, FORMATS));
+        }
+        if (bencherVersion != 0 && bencherVersion != 1) {
+            throw new GpuProfilingException("Unknown Bencher version " + bencherVersion + ". Give 0 or 1.");
+        }
+        Output.refuseOverwriting(output, source);
+        ResultSet results = ResultSet.read(source, mixedRuns);
+        results.stale().values().forEach(stale -> leftOut(stale, "an earlier build left it; --mixed-runs accepts it"));
+        exportNumbers(results.current().values());
+        return Main.PASSED;
+    }
+
+    private void exportNumbers(Collection<Entry> entries) {
+        entries.stream().filter(Entry::failed).forEach(failed -> leftOut(failed, "the test failed"));
+        Exports exports = new Exports(entries);
+        if (exports.isEmpty()) {
+            throw new GpuProfilingException(
+                    "Nothing to export: " + source + " has no measured GPU value. Was -prof gpu on?");
+        }
+        switch (format) {
+            case "csv" -> write(output, exports.csv());
+            case "bencher" -> write(output, exports.bencher(bencherVersion));
+            default -> {
+                write(output, exports.githubBenchmark(false).orElse("[]\n"));
+                Path bigger = output.resolveSibling(
+                        output.getFileName().toString().replaceFirst("(\\.json)?$", "-bigger.json"));
+                exports.githubBenchmark(true).ifPresent(json -> write(bigger, json));
+            }
+        }
+    }
+
+    private void write(Path file, String text) {
+        Output.write(file, text);
+        command.commandLine().getErr().println("Wrote " + file);
+    }
+
+    private void leftOut(Entry entry, String why) {
+        command.commandLine().getErr().println("Left out " + entry.file() + ": " + why + ".");
+    }
+}
