@@ -31,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The oldest line that is promised, so that nothing newer is used by accident. -->
     <junit.version>5.10.5</junit.version>
+    <jna.version>5.19.1</jna.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -99,6 +100,10 @@
           <version>3.3.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
@@ -142,6 +147,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <trimStackTrace>true</trimStackTrace>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <environmentVariables>
               <!-- Two devices, so that tests can tell devices apart. -->

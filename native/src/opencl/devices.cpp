@@ -6,6 +6,7 @@
 
 #include "common/names.h"
 #include "common/support.h"
+#include "opencl/hooks.h"
 
 namespace gpuprof::opencl {
 namespace {
@@ -35,6 +36,15 @@ NameId makeKey(const Dispatch& cl, cl_device_id device) {
 }
 
 }  // namespace
+
+// While one thread sets PoCL 3.1's devices up, it hands them to others half made, and asking such a
+// device for its name crashes. The lock is recursive for drivers that are built on other drivers.
+cl_int hook::clGetDeviceIDs(const Dispatch& next, cl_platform_id platform, cl_device_type type, cl_uint room,
+                            cl_device_id* devices, cl_uint* count) {
+    struct Enumeration : std::recursive_mutex {};
+    const std::lock_guard<std::recursive_mutex> lock(immortal<Enumeration>());
+    return next.clGetDeviceIDs(platform, type, room, devices, count);
+}
 
 std::vector<cl_platform_id> platforms(const Dispatch& cl) { return list<cl_platform_id>(cl.clGetPlatformIDs); }
 

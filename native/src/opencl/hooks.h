@@ -16,6 +16,8 @@ struct WithNext<Result (*)(Parameters...)> {
 
 // clang-format off
 #define GPUPROF_OPENCL_HOOKS(X) \
+    /* devices.cpp */ \
+    X(clGetDeviceIDs) \
     /* queue_hooks.cpp */ \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \
     X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) X(clGetEventProfilingInfo) \

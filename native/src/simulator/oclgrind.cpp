@@ -13,6 +13,7 @@ std::string Oclgrind::bind(Library library) {
     library.bind(groupSize, "_ZNK8oclgrind9WorkGroup12getGroupSizeEv");
     library.bind(localId, "_ZNK8oclgrind8WorkItem10getLocalIDEv");
     library.bind(addressSpace, "_ZNK8oclgrind6Memory15getAddressSpaceEv");
+    library.bind(useShadowPool, "_ZN8oclgrind13ShadowContext16createMemoryPoolEv");
     library.bind(standardError, "_ZSt4cerr");
 
     library.bind(firstBlock, "LLVMGetFirstBasicBlock");

@@ -67,6 +67,7 @@ struct Oclgrind {
     Size3 (*groupSize)(Ref group);
     Size3 (*localId)(Ref item);
     unsigned (*addressSpace)(Ref memory);
+    void (*useShadowPool)(Ref unused);
     std::ostream* standardError;  // of Oclgrind's C++ runtime, which is not ours
 
     Ref (*firstBlock)(Ref function);

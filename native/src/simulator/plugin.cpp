@@ -41,6 +41,12 @@ void Plugin::attach(Ref context, const void* caller) {
     attached_ = true;
 }
 
+// Oclgrind's check for uninitialised values keeps a counted, thread-local pool, which it makes only on
+// the thread that created the context. Any other thread would crash without one.
+void Plugin::prepareThread() const {
+    if (checksUninitialised && attached_) oclgrind().useShadowPool(nullptr);
+}
+
 std::string Plugin::problem() const { return textOf(problem_); }
 
 std::string Plugin::progressOf(const Record& launch) const {

@@ -26,7 +26,11 @@ public:
     std::string progressOf(const Record& launch) const;
     uint64_t groupsEverDone() const { return groupsEverDone_; }
 
+    // Call before this thread enters Oclgrind.
+    void prepareThread() const;
+
     bool reportsErrors = true;
+    bool checksUninitialised = false;
 
     void instructionExecuted(Ref item, Ref instruction, Ref result) override;
     void kernelBegin(Ref invocation) override;

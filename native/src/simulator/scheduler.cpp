@@ -18,6 +18,7 @@ Scheduler::Turn::Turn() : lock_(scheduler().mutex_, std::defer_lock) {
     if (!pass_) parkUntilExit();
     pass_.suspendDuring([&] { lock_.lock(); });
     if (processIsExiting()) parkUntilExit();
+    plugin().prepareThread();
 }
 
 void Scheduler::start(const opencl::Dispatch& driver) {

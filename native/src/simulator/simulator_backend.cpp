@@ -83,6 +83,7 @@ public:
         }
         const std::string checks = options.text("checks");
         plugin().reportsErrors = checks != "off";
+        plugin().checksUninitialised = checks == "all";
         // Oclgrind is the only driver: PoCL beside it would replace the JVM's signal handlers.
         overrideVariable("OCL_ICD_VENDORS", vendors);
         overrideVariable("OCL_ICD_FILENAMES", "");

@@ -1,7 +1,6 @@
 package dev.gpuprof.jmh;
 
 import dev.gpuprof.GpuDomain;
-import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.config.Validation;
@@ -97,26 +96,5 @@ final class Rows {
         return asked.stream()
                 .filter(name -> profile.devices().stream().anyMatch(device -> Validation.mayOffer(device, name)))
                 .collect(Collectors.toSet());
-    }
-
-    /** With -f 0, JMH catches what a profiler throws and still exits with 0, but not what a result throws. */
-    static Result<?> endingTheRun(String failure) {
-        return new FailedResult(failure);
-    }
-
-    private static final class FailedResult extends ScalarResult {
-        private static final long serialVersionUID = 1L;
-
-        private final String failure;
-
-        FailedResult(String failure) {
-            super("gpu", Double.NaN, "", AggregationPolicy.AVG);
-            this.failure = failure;
-        }
-
-        @Override
-        public double getScore() {
-            throw new GpuProfilingException("-prof gpu failed. " + failure);
-        }
     }
 }

@@ -97,7 +97,7 @@ final class Trial {
             }
         }
         if (!ForkLink.tellHost(failure) && failure != null) {
-            return List.of(Rows.endingTheRun(failure));
+            return List.of(new FailedResult(failure));
         }
         return failure == null ? rows : List.of();
     }
@@ -153,12 +153,12 @@ final class Trial {
 
     private void fail(GpuProfilingException e) {
         failure = String.valueOf(e.getMessage());
-        System.err.println("\ngpuprof: ERROR in " + benchmark.getBenchmark() + ": " + failure);
+        System.out.println("\ngpuprof: ERROR in " + benchmark.getBenchmark() + ": " + failure);
     }
 
     private void warn(String what) {
         if (warned.add(what)) {
-            System.err.println("\ngpuprof: WARNING for " + benchmark.getBenchmark() + ": " + what);
+            System.out.println("\ngpuprof: WARNING for " + benchmark.getBenchmark() + ": " + what);
         }
     }
 }

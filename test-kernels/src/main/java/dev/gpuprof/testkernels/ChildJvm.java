@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,6 +44,17 @@ public final class ChildJvm {
         command.addAll(List.of(arguments));
         builder.environment().keySet().removeIf(SET_BY_ARMING.asMatchPredicate());
         property("test.native", System.getProperty("test.native", ""));
+    }
+
+    /** Runs a static method without parameters; what it throws gives exit code 1. */
+    public static ChildJvm calling(Class<?> type, String method) {
+        return new ChildJvm(ChildJvm.class, type.getName(), method);
+    }
+
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        Method method = Class.forName(arguments[0]).getDeclaredMethod(arguments[1]);
+        method.setAccessible(true);
+        method.invoke(null);
     }
 
     public ChildJvm option(String option) {

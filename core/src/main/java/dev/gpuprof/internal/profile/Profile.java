@@ -106,7 +106,7 @@ public final class Profile {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .ifPresent(why -> {
-                    throw notMeasured("some activity", why);
+                    throw notMeasured("part of the activity", why);
                 });
     }
 

@@ -56,7 +56,14 @@ final class Listeners {
     }
 
     private void tellConsumers(Activity activity) {
+        // What a consumer submits would otherwise feed it for ever.
+        Region hidden = Region.openUnrecorded();
         tell(activityConsumers, activity);
+        try {
+            hidden.close();
+        } catch (GpuProfilingException leftOpen) {
+            fail(leftOpen);
+        }
     }
 
     private <T> void tell(List<Consumer<T>> listeners, T event) {

@@ -1,7 +1,6 @@
 package dev.gpuprof.internal.recording;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.shim.NativeShim;
 import dev.gpuprof.internal.text.Units;
 import java.time.Duration;
@@ -94,13 +93,7 @@ final class Sessions {
     }
 
     private static Thread daemon(String name, Runnable work) {
-        Thread thread = new Thread(
-                () -> {
-                    // What an activity consumer submits here would otherwise feed it for ever.
-                    NativeShim.setScope(Names.NONE, 0, 0, 1);
-                    work.run();
-                },
-                name);
+        Thread thread = new Thread(work, name);
         thread.setDaemon(true);
         thread.start();
         return thread;

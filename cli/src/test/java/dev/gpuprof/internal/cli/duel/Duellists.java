@@ -1,0 +1,66 @@
+package dev.gpuprof.internal.cli.duel;
+
+import dev.gpuprof.testkernels.Cl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import org.jocl.cl_kernel;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** One class stands for two builds: a build.properties on the class path changes what it does. */
+@State(Scope.Thread)
+public class Duellists {
+    private final Properties build = new Properties();
+    private Cl cl;
+    private cl_kernel spin;
+    private int calls;
+
+    @State(Scope.Thread)
+    public static class Sizes {
+        @Param({"1", "a, b"})
+        String label;
+    }
+
+    @Setup
+    public void open() throws IOException {
+        build.load(Duellists.class.getResourceAsStream("/build.properties"));
+        cl = new Cl();
+        spin = cl.kernel("spin", cl.buffer(4096), Integer.parseInt(build.getProperty("rounds", "1000")));
+        Files.writeString(
+                Path.of(build.getProperty("folder"), "pid"),
+                String.valueOf(ProcessHandle.current().pid()));
+    }
+
+    @TearDown
+    public void close() throws IOException {
+        Files.writeString(Path.of(build.getProperty("folder"), "torn down"), "");
+    }
+
+    @Benchmark
+    public void plain() throws InterruptedException {
+        if (++calls == 50) {
+            switch (build.getProperty("fault", "")) {
+                case "crash" -> Runtime.getRuntime().halt(134);
+                case "throw" -> throw new ArithmeticException("mine");
+                case "hang" -> Thread.sleep(Long.MAX_VALUE);
+                default -> System.out.print("chatter without a line end");
+            }
+        }
+        cl.launch(spin, new long[] {1024}, new long[] {64});
+        cl.finish();
+    }
+
+    @Benchmark
+    public void sized(Sizes sizes) {
+        int launches = sizes.label.equals(build.getProperty("extraLaunchFor")) ? 2 : 1;
+        IntStream.range(0, launches).forEach(i -> cl.launch(spin, new long[] {1}, new long[] {1}));
+        cl.finish();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.gpuprof.contract.measure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gpuprof.internal.cli.compare.Comparison;
+import dev.gpuprof.internal.cli.compare.ResultSet;
+import dev.gpuprof.internal.cli.compare.Thresholds;
+import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.profile.Profile;
+import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.Results;
+import dev.gpuprof.internal.results.ResultsFolder;
+import dev.gpuprof.internal.results.Runs;
+import dev.gpuprof.testkernels.LaunchLoop;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Time and retained memory of gpuprof compare, at 1,000 and 10,000 results. */
+final class Scaling {
+    private Scaling() {}
+
+    static void measure() throws IOException {
+        Session session = Session.start(Spec.DEFAULTS, Session.Purpose.PLAIN);
+        new LaunchLoop(false).run(20, 20);
+        Profile profile = session.read();
+        session.close();
+        for (int count : new int[] {1000, 1000, 10_000}) {
+            Path folder = Path.of("target", "scaling-" + count);
+            for (int i = 0; i < count; i++) {
+                Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i);
+                ResultsFolder.write(folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, null));
+            }
+            long before = usedHeap();
+            long start = System.nanoTime();
+            List<ResultSet> sets = List.of(ResultSet.read(folder, false), ResultSet.read(folder, false));
+            assertThat(Comparison.of(sets.get(0), sets.get(1), Thresholds.NONE).inCommon())
+                    .isEqualTo(count);
+            double seconds = (System.nanoTime() - start) / 1e9;
+            Measure.print(
+                    "%5d results: %.2f s, %.0f MB retained",
+                    sets.get(0).current().size(), seconds, (usedHeap() - before) / 1e6);
+            java.lang.ref.Reference.reachabilityFence(sets);
+        }
+    }
+
+    private static long usedHeap() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.gpuprof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.gpuprof.internal.profile.KernelError;
+import dev.gpuprof.testkernels.ChildJvm;
+import dev.gpuprof.testkernels.Cl;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jocl.cl_kernel;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("simulator")
+class SimulatorChecksTest extends OnDevice {
+    private static final String BUGGY = Cl.source("buggy.cl");
+
+    private static List<KernelError> errorsOf(Cl cl, String kernelName) {
+        cl_kernel kernel = cl.kernel(cl.build(BUGGY, ""), kernelName, cl.buffer(256));
+        return record(() -> IntStream.range(0, 3).forEach(i -> cl.launch(kernel)))
+                .profile
+                .kernelErrors();
+    }
+
+    private static void assertReportedOnceAtItsLine(List<KernelError> errors, String kernel, String what) {
+        assertThat(errors)
+                .extracting(KernelError::kernel, KernelError::what, error -> error.line()
+                        .number())
+                .containsExactly(tuple(kernel, what, Cl.lineOf(BUGGY, "BUG " + kernel)));
+        assertThat(errors.get(0).toString()).contains("BUG " + kernel);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "reads_past_the_end, out-of-bounds read of global memory",
+        "writes_past_the_end, out-of-bounds write to global memory",
+        "skips_a_barrier, barrier divergence",
+        "forgets_a_barrier, data race in local memory",
+        "races_on_a_sum, data race in global memory"
+    })
+    void eachPlantedBugIsReportedOnceAtItsLine(String kernel, String what) {
+        assertReportedOnceAtItsLine(errorsOf(cl, kernel), kernel, what);
+    }
+
+    @Test
+    void uninitialisedReadsAreOptIn() {
+        assertThat(errorsOf(cl, "reads_uninitialised")).isEmpty();
+        assertThat(withChecks("all", "findUninitialised").run().all()).isEmpty();
+    }
+
+    static void findUninitialised() {
+        Gpu.devices();
+        assertReportedOnceAtItsLine(
+                errorsOf(new Cl(), "reads_uninitialised"), "reads_uninitialised", "use of an uninitialised value");
+    }
+
+    @Test
+    void withChecksOffNothingCountsAsChecked() {
+        assertThat(withChecks("off", "requireChecks").run().err()).contains("Not measured: kernel errors");
+    }
+
+    static void requireChecks() {
+        record(() -> errorsOf(new Cl(), "races_on_a_sum")).profile.allKernels().requireChecks();
+    }
+
+    @Test
+    void clblastRaisesNothing() {
+        GpuProfile profile = record(() -> BindingsTest.sgemm(32, 1));
+
+        profile.profile.allKernels().requireChecks();
+        assertThat(profile.profile.kernelErrors()).isEmpty();
+        assertThat(profile.counter("flops.fp32")).isBetween(2L * 32 * 32 * 32, 2L * 32 * 32 * 34);
+    }
+
+    private static ChildJvm withChecks(String checks, String method) {
+        return ChildJvm.calling(SimulatorChecksTest.class, method)
+                .property("gpuprof.backend", "simulator")
+                .property("gpuprof.checks", checks);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.gpuprof.internal.profile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class FoldingTest {
+    @Property(tries = 15, seed = "31")
+    void busyTimeEqualsPaintingEveryNanosecond(
+            @ForAll long seed, @ForAll @IntRange(min = 1, max = 150_000) int launches) {
+        Random random = new Random(seed);
+        BusyTime busy = new BusyTime();
+        BitSet[] painted = Stream.generate(BitSet::new).limit(3).toArray(BitSet[]::new);
+        for (int i = 0; i < launches; i++) {
+            int start = 10 * i + random.nextInt(500);
+            int end = start + random.nextInt(25);
+            int cell = random.nextInt(3);
+            painted[cell].set(start, end);
+            busy.add(start, end, cell);
+            if (i % 1000 == 0) {
+                busy.compact();
+            }
+        }
+
+        for (long choice = 1; choice < 8; choice++) {
+            BitSet cells = BitSet.valueOf(new long[] {choice});
+            BitSet union = new BitSet();
+            cells.stream().forEach(cell -> union.or(painted[cell]));
+            assertThat(busy.finished().nanos(cells)).hasValue(union.cardinality());
+        }
+    }
+
+    @Test
+    void anIntervalBehindTheSweepMakesBusyTimeUnknown() {
+        BusyTime busy = new BusyTime();
+        LongStream.range(0, 100_000).forEach(i -> busy.add(10 * i, 10 * i + 5, 0));
+        busy.compact();
+        busy.add(0, 1_000_000, 0);
+
+        assertThat(busy.finished().nanos(BitSet.valueOf(new long[] {1}))).isEmpty();
+    }
+
+    @Property(tries = 60, seed = "32")
+    void percentilesAreWithinOnePercentAndExtremesExact(
+            @ForAll long seed, @ForAll @IntRange(min = 1, max = 3000) int count) {
+        long[] nanos = new Random(seed)
+                .doubles(count, 0, 25)
+                .mapToLong(exponent -> (long) Math.exp(exponent))
+                .toArray();
+        Durations[] parts = {new Durations(), new Durations()};
+        Arrays.stream(nanos).forEach(each -> parts[each % 7 == 0 ? 0 : 1].add(each));
+        parts[0].add(parts[1]);
+        Arrays.sort(nanos);
+
+        assertThat(parts[0].total()).isEqualTo(Arrays.stream(nanos).sum());
+        assertThat(parts[0].percentile(0)).isEqualTo(nanos[0]);
+        assertThat(parts[0].percentile(100)).isEqualTo(nanos[count - 1]);
+        for (int percent = 1; percent < 100; percent += 7) {
+            assertThat(parts[0].percentile(percent))
+                    .isCloseTo(nanos[(percent * count + 99) / 100 - 1], withinPercentage(1));
+        }
+    }
+
+    @Test
+    void aCppKernelHasShortNames() {
+        assertThat(ShortNames.of("void ns::scale<std::pair<int, int>, (bool)1>(float*, int)"))
+                .containsOnly("ns::scale<std::pair<int, int>, (bool)1>", "ns::scale", "scale");
+        assertThat(ShortNames.of("(anonymous namespace)::add(int*)")).containsOnly("add");
+    }
+}

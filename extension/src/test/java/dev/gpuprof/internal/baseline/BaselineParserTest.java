@@ -1,0 +1,106 @@
+package dev.gpuprof.internal.baseline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gpuprof.internal.text.Units;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BaselineParserTest {
+    private static final List<List<String>> ROWS = List.of(
+            List.of("format", "version", "1"),
+            List.of("kernel:void add<int, 2>(int*)", "flops.fp32", "4096"),
+            List.of("total", "bytesToDevice", "100"),
+            List.of("total", "kernelTime", "2500", "7.5%"));
+
+    private static List<String> read(byte[] content) throws IOException {
+        Path file = Files.write(Files.createTempFile("baseline", ".tsv"), content);
+        try {
+            return BaselineParser.read(file).lines().stream()
+                    .map(line -> String.join(
+                            "|",
+                            line.scope(),
+                            line.metric(),
+                            Units.plain(line.value()),
+                            String.valueOf(line.tolerance())))
+                    .sorted()
+                    .toList();
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    @Property(tries = 200, seed = "5")
+    void editedFilesReadLikeTheCleanOne(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        List<String> lines = new ArrayList<>(List.of(
+                "",
+                "  # a comment, with \"quotes",
+                "\"# quoted, by a spreadsheet\"\t\t",
+                "\t\t\t",
+                "Scope\tMetric\tValue"));
+        for (List<String> row : ROWS) {
+            List<String> cells = new ArrayList<>(row);
+            cells.set(1, random.nextBoolean() ? row.get(1) : row.get(1).toUpperCase(Locale.ROOT));
+            cells.replaceAll(cell -> List.of(cell, "\"" + cell + "\"", "  " + cell + " ", cell + "\u00A0")
+                    .get(random.nextInt(4)));
+            lines.add(
+                    String.join("\t", cells) + List.of("", "\t\t", "\t# remark").get(random.nextInt(3)));
+        }
+        Collections.shuffle(lines, random);
+        String text = (random.nextBoolean() ? "\uFEFF" : "")
+                + String.join(List.of("\n", "\r\n", "\r").get(random.nextInt(3)), lines);
+
+        assertThat(read(text.getBytes(
+                        text.startsWith("\uFEFF") && random.nextBoolean() ? StandardCharsets.UTF_16LE : UTF_8)))
+                .containsExactly(
+                        "kernel:void add<int, 2>(int*)|flops.fp32|4096|null",
+                        "total|bytesToDevice|100|null",
+                        "total|kernelTime|2500|7.5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "format;version;1\ntotal;launches;3;5%",
+                "format,version,1\ntotal,launches,3,5%",
+                "format  version  1\ntotal  launches  3.0  5 %"
+            })
+    void otherSeparatorsWork(String text) throws IOException {
+        assertThat(read(text.getBytes(UTF_8))).containsExactly("total|launches|3|5");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "total\tbuilds\t1.000|not a plain whole number",
+                "total\tbuilds\t1,024|not a plain whole number",
+                "total\tbuilds\t1.05E+06|not a plain whole number",
+                "total\tbuilds\t1\t0.1|not a percentage",
+                "total\tbuilds|expected scope, metric, value",
+                "total\tbilds\t1|Did you mean builds?",
+                "reduce\tbuilds\t1|neither total nor kernel:NAME",
+                "total\tLAUNCHES\t4|also on line 2",
+                "=======|merge marker",
+                "format\tversion\t2|Upgrade gpuprof"
+            })
+    void whatIsAmbiguousNamesFileAndLine(String line, String message) {
+        assertThatThrownBy(() -> read(("format\tversion\t1\ntotal\tlaunches\t3\n" + line).getBytes(UTF_8)))
+                .hasMessageContainingAll(".tsv:3: ", message);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.gpuprof.junit;
+
+import static dev.gpuprof.assertj.GpuAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gpuprof.GpuConfig;
+import dev.gpuprof.GpuProfile;
+import dev.gpuprof.GpuRecording;
+import dev.gpuprof.testkernels.Cl;
+import dev.gpuprof.testkernels.Needs;
+import java.nio.file.Path;
+import org.jocl.cl_kernel;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("simulator")
+class OnTheSimulatorTest {
+    @BeforeEach
+    void needsOclgrind() {
+        Needs.oclgrind();
+    }
+
+    private static void race() {
+        cl_kernel racy = Shared.CL.kernel(Shared.CL.build(Cl.source("buggy.cl"), ""), "forgets_a_barrier", Shared.DATA);
+        Shared.CL.launch(racy);
+        Shared.CL.launch(racy);
+    }
+
+    @GpuProfiled(counters = "atomics")
+    static class Racy {
+        @Test
+        void byDefault() {
+            race();
+        }
+
+        @Test
+        @GpuProfiled(failOnKernelErrors = false, counters = "barriers")
+        void allowed(GpuRecording gpu) {
+            race();
+            assertThat(gpu.profile().toString()).containsPattern("launches +atomics +barriers");
+        }
+    }
+
+    @Test
+    void aKernelErrorFailsTheTestOnceWithItsLines(@TempDir Path folder) {
+        Run run = Run.of(folder, Racy.class);
+
+        assertThat(run.failures()).containsOnlyKeys("byDefault");
+        assertThat(run.failures().get("byDefault")).hasMessage("""
+                        The simulator found 1 kernel error:
+                          data race in local memory in kernel "forgets_a_barrier"
+                            at line 23: tile[i] = data[i] + i;  // BUG forgets_a_barrier
+                            and line 24: data[i] = tile[63 - i];""");
+        assertThat(run.results())
+                .allMatch(result -> result.kernels().get(0).errors().get(0).line() == 23);
+    }
+
+    @Test
+    void hasNoKernelErrorsWorksWithoutTheExtension() {
+        try (GpuRecording gpu = GpuRecording.start(GpuConfig.defaults())) {
+            assertThat(gpu.measure(() -> Shared.launch(1))).hasNoKernelErrors();
+            assertThatThrownBy(() ->
+                            assertThat(gpu.measure(OnTheSimulatorTest::race)).hasNoKernelErrors())
+                    .isInstanceOf(AssertionError.class)
+                    .hasMessageContaining("data race");
+        }
+    }
+
+    @Test
+    @GpuProfiled
+    void aFailedCounterAssertionShowsTheLinesThatContributeMost(GpuRecording gpu) {
+        Shared.CL.launch(Shared.CL.kernel("copy_strided", Shared.DATA, Shared.CL.buffer(256), 8));
+        GpuProfile profile = gpu.profile();
+
+        assertThatThrownBy(() -> assertThat(profile)
+                        .kernel("copy_strided")
+                        .ratio("global.load.sectorsPerRequest")
+                        .isLessThan(5))
+                .hasMessageFindingMatch("copy_strided +64 +line \\d+: out\\[i] = in\\[i \\* stride];");
+        assertThatThrownBy(
+                        () -> assertThat(profile).counter("global.store.bytes").isZero())
+                .hasMessageContaining("out[i] =");
+    }
+}

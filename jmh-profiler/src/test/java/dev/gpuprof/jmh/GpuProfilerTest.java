@@ -1,0 +1,190 @@
+package dev.gpuprof.jmh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.internal.results.ResultsFolder;
+import dev.gpuprof.testkernels.ChildJvm;
+import dev.gpuprof.testkernels.Needs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openjdk.jmh.Main;
+
+/** Runs the stock org.openjdk.jmh.Main. */
+class GpuProfilerTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void needsPocl() {
+        Needs.pocl();
+    }
+
+    private ChildJvm jmh(String arguments) {
+        return new ChildJvm(Main.class, (arguments + " -r 50ms -w 50ms -rf json -rff out.json").split(" "))
+                .in(folder)
+                .property("jmh.ignoreLock", true)
+                .property("user.language", "en");
+    }
+
+    private JsonNode json() throws IOException {
+        return new ObjectMapper().readTree(folder.resolve("out.json").toFile());
+    }
+
+    private static double score(JsonNode row, String label) {
+        return row.get("secondaryMetrics").required(label).get("score").asDouble();
+    }
+
+    private List<ResultFile> results() {
+        return Arrays.stream(folder.resolve("target/gpuprof").toFile().listFiles())
+                .map(file -> ResultsFolder.read(file.toPath()))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void threeLaunchesForEachOperationAreThree(int threads) throws IOException {
+        String output =
+                jmh("three -prof gpu -f 2 -wf 1 -wi 1 -i 2 -t " + threads).run().succeeded();
+
+        assertThat(output)
+                .containsPattern(":gpu.launches +256 +thrpt +4 +3.000 ")
+                .doesNotContain("gpuprof: WARNING");
+        JsonNode row = json().get(0);
+        assertThat(row.get("secondaryMetrics").fieldNames())
+                .toIterable()
+                .containsOnly(
+                        "gpu.time",
+                        "gpu.launches",
+                        "gpu.bytes.toDevice",
+                        "gpu.bytes.fromDevice",
+                        "gpu.bytes.mapped",
+                        "gpu.busy",
+                        "gpu.backlog",
+                        "gpu.kernel.increment.time",
+                        "gpu.kernel.increment.launches");
+        assertThat(score(row, "gpu.bytes.toDevice")).isZero();
+        assertThat(score(row, "gpu.busy")).isBetween(0.0, 100.0);
+        assertThat(results()).singleElement().satisfies(result -> {
+            assertThat(result.metrics())
+                    .filteredOn(metric -> metric.key().equals("total launches"))
+                    .flatMap(Metric::samples)
+                    .containsExactly(3.0, 3.0, 3.0, 3.0);
+            assertThat(result.timeline()).isNotEmpty().allMatch(event -> event.callSite() == null);
+        });
+    }
+
+    @Test
+    void everyModeAndParameterWorksWithoutForks() throws IOException {
+        jmh("three|batched -prof gpu -f 0 -wi 0 -i 2 -bm all -p bytes=64,128")
+                .run()
+                .succeeded();
+
+        assertThat(json()).hasSize(2 * 4 * 2).allSatisfy(row -> {
+            assertThat(score(row, "gpu.launches")).isEqualTo(3);
+            assertThat(score(row, "gpu.bytes.fromDevice"))
+                    .isEqualTo(
+                            row.get("benchmark").asText().endsWith("three")
+                                    ? row.at("/params/bytes").asInt()
+                                    : 0);
+        });
+        assertThat(results()).hasSize(16);
+    }
+
+    @Test
+    void aBenchmarkThatNeverWaitsIsCappedAndWarnedAbout() throws IOException {
+        String output = jmh("neverWaits -prof gpu -f 1 -wi 1 -i 2").run().succeeded();
+
+        assertThat(output).contains("does not wait for its kernels");
+        assertThat(score(json().get(0), "gpu.launches")).isEqualTo(1);
+        // The results file has the last iteration's launches, each with the device's own times.
+        List<ResultFile.Event> launches = results().get(0).timeline().stream()
+                .filter(event -> event.launch() != null)
+                .toList();
+        double meanMicros = launches.stream()
+                        .mapToLong(event -> event.end() - event.start())
+                        .average()
+                        .orElseThrow()
+                / 1e3;
+        assertThat(results().get(0).eventsOmitted())
+                .as("uncapped, there would be tens of thousands")
+                .isZero();
+        assertThat(json().at("/0/secondaryMetrics/gpu.time/rawData/0/1").asDouble())
+                .isCloseTo(meanMicros, withinPercentage(0.001));
+    }
+
+    @Test
+    void aBenchmarkWithoutGpuWorkGetsAWarningAndNoRowsAndTheRunGoesOn() throws IOException {
+        assertThat(jmh("onTheHost|three -prof gpu -f 1 -wi 0 -i 1").run().succeeded())
+                .contains("onTheHost: it ran nothing on a GPU");
+
+        assertThat(json().get(0).get("secondaryMetrics")).isEmpty();
+        assertThat(score(json().get(1), "gpu.launches")).isEqualTo(3);
+    }
+
+    @Test
+    void theSimulatorGivesCountersAndNoTimes() throws IOException {
+        String options =
+                "backend=simulator;counters=global.load.bytes,global.load.sectorsPerRequest;kernels=inc.*;apiFunctions=clFinish";
+
+        assertThat(jmh("batched -prof gpu:" + options + " -f 1 -wi 0 -i 2")
+                        .run()
+                        .succeeded())
+                .contains("its score means nothing");
+
+        JsonNode row = json().get(0);
+        assertThat(score(row, "gpu.global.load.bytes")).isEqualTo(3 * 64 * 4);
+        assertThat(score(row, "gpu.global.load.sectorsPerRequest")).isEqualTo(4);
+        assertThat(score(row, "gpu.api.clFinish")).isEqualTo(0.25);
+        assertThat(row.get("secondaryMetrics").fieldNames())
+                .toIterable()
+                .noneMatch(label -> label.matches(".*(time|busy|backlog|flops.*)"));
+    }
+
+    @Test
+    void domainsAndDeviceAreOptions() throws IOException {
+        jmh("three -prof gpu:domains=kernel;device=0;launchIds=1,2 -f 0 -wi 0 -i 1 -bm ss")
+                .run()
+                .succeeded();
+
+        assertThat(score(json().get(0), "gpu.launches")).isEqualTo(2);
+        assertThat(json().get(0).get("secondaryMetrics").has("gpu.bytes.fromDevice"))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "three -prof gpu:kernel=a -f 1|Did you mean kernels?",
+                "three -prof gpu:counters=flops -f 1|Unknown counter",
+                "three -prof gpu:help -f 1|launchRange=FIRST-LAST",
+                "three -prof gpu:kernels=absent -f 1|The filter matched nothing",
+                "three -prof gpu:kernels=absent -f 0|The filter matched nothing",
+                "stuck -prof gpu -f 1 -bm ss|waiting for kernel \"increment\""
+            })
+    void badOptionsAndBrokenCaptureEndTheRunWithAnError(String arguments, String message) {
+        ChildJvm.Outcome outcome =
+                jmh(arguments + " -wi 0 -i 1").property("gpuprof.timeout", "1s").run();
+
+        assertThat(outcome.all()).contains(message);
+        assertThat(outcome.exitCode()).isEqualTo(1);
+    }
+
+    @Test
+    void itIsListed() {
+        assertThat(jmh("-lprof").run().succeeded()).containsPattern("gpu: GPU kernel times");
+    }
+}

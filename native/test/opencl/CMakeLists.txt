@@ -1,0 +1,12 @@
+add_library(counting-layer MODULE counting_layer.cpp)
+target_include_directories(counting-layer PRIVATE ../../src)
+add_library(idle-driver MODULE idle_driver.cpp)
+target_include_directories(idle-driver PRIVATE ../../src)
+target_link_libraries(idle-driver PRIVATE ${CMAKE_DL_LIBS})
+
+find_library(OPENCL_LOADER OpenCL)
+if(OPENCL_LOADER AND NOT CMAKE_CROSSCOMPILING)
+  add_library(launch-loop MODULE launch_loop.cpp)
+  target_include_directories(launch-loop PRIVATE ../../src)
+  target_link_libraries(launch-loop PRIVATE ${OPENCL_LOADER})
+endif()

@@ -1,0 +1,124 @@
+#include "common/recorder.h"
+
+#include <doctest/doctest.h>
+
+#include <thread>
+
+#include "common/names.h"
+
+using namespace gpuprof;
+
+namespace {
+
+int open(Recorder& recorder, const std::string& more = "") {
+    return recorder.open(
+        std::make_unique<Recording>(Options(more + "\ndomains=1\nbackends=1\nbufferBytes=16800000"), nullptr));
+}
+
+Record launch() {
+    Record record{};
+    record.kind = Kind::Kernel;
+    return record;
+}
+
+void run(Recorder& recorder) {
+    Record record = launch();
+    if (recorder.admit(record)) recorder.settle(record);
+}
+
+std::vector<uint64_t> launchIds(Recorder& recorder, int slot) {
+    DrainStatus status{};
+    recorder.drain(slot, status);
+    std::vector<uint64_t> ids;
+    for (size_t i = 0; i < status.count; i++) ids.push_back(status.records[i].launch);
+    return ids;
+}
+
+}  // namespace
+
+TEST_CASE("a refused launch gives back its number, even after a later one took the next") {
+    Recorder recorder;
+    const int slot = open(recorder, "firstLaunch=1\nlastLaunch=2");
+    Record refused = launch();
+    recorder.admit(refused);
+    run(recorder);
+    recorder.withdraw(refused);
+    run(recorder);
+    run(recorder);
+
+    CHECK(launchIds(recorder, slot) == std::vector<uint64_t>{2, 1});
+}
+
+TEST_CASE("a read waits only for what was submitted before its cut") {
+    Recorder recorder;
+    const int slot = open(recorder);
+    Record before = launch();
+    Record after = launch();
+    recorder.admit(before);
+    recorder.control(slot, Command::Cut);
+    recorder.admit(after);
+    recorder.settle(before);
+
+    DrainStatus status{};
+    recorder.drain(slot, status);
+    CHECK(status.awaited == 0);
+    CHECK(status.outstanding == 1);
+}
+
+TEST_CASE("a late record does not reach the recording that took over its slot") {
+    Recorder recorder;
+    const int first = open(recorder);
+    Record late = launch();
+    recorder.admit(late);
+    recorder.control(first, Command::Release);
+    const int second = open(recorder);
+    recorder.settle(late);
+
+    CHECK(second == first);
+    CHECK(launchIds(recorder, second).empty());
+}
+
+TEST_CASE("an exclusive recording leaves no gap in the launch ids of those round it") {
+    Recorder recorder;
+    const int outer = open(recorder);
+    run(recorder);
+    const int inner = open(recorder, "exclusive=1");
+    run(recorder);
+    run(recorder);
+    recorder.control(inner, Command::Stop);
+    run(recorder);
+
+    CHECK(launchIds(recorder, outer) == std::vector<uint64_t>{1, 2});
+    CHECK(launchIds(recorder, inner) == std::vector<uint64_t>{1, 2});
+}
+
+TEST_CASE("every record is delivered or counted as lost while recordings come and go") {
+    Recorder recorder;
+    const int slot = open(recorder, "bufferBytes=16800");
+    std::vector<std::thread> threads(4);
+    for (auto& thread : threads) {
+        thread = std::thread([&] {
+            for (int i = 0; i < 5000; i++) run(recorder);
+        });
+    }
+    uint64_t delivered = 0;
+    DrainStatus status{};
+    for (int i = 0; i < 500; i++) {
+        recorder.control(open(recorder), Command::Release);
+        delivered += launchIds(recorder, slot).size();
+    }
+    for (auto& thread : threads) thread.join();
+    recorder.drain(slot, status);
+
+    CHECK(delivered + status.count + status.overflowed[0] == 20'000);
+    CHECK(status.outstanding == 0);
+}
+
+TEST_CASE("names past the limit share one id, and other uses are not affected") {
+    const NameId first = intern(NameUse::CallSite, "site 0");
+    for (size_t i = 1; i < kNamesPerUse; i++) intern(NameUse::CallSite, "site " + std::to_string(i));
+
+    CHECK(intern(NameUse::CallSite, "one more") == kTooManyNames);
+    CHECK(intern(NameUse::CallSite, "site 0") == first);
+    CHECK(std::string(textOf(intern(NameUse::Kernel, "one more"))) == "one more");
+}

@@ -1,0 +1,61 @@
+#include <doctest/doctest.h>
+
+#include <ostream>
+
+#include "simulator/group_size.h"
+#include "simulator/kernel_error.h"
+#include "simulator/post_dominators.h"
+#include "simulator/warp_model.h"
+
+using namespace gpuprof::simulator;
+
+namespace {
+
+Counts accessWithStride(Step::Type type, uint64_t strideBytes, uint32_t bytes) {
+    std::vector<Trace> lanes;
+    for (uint64_t lane = 0; lane < kWarpSize; lane++) lanes.push_back({{lane * strideBytes, 0, bytes, type}});
+    std::vector<Counts> counts(1);
+    replayWarp(lanes.data(), lanes.size(), counts);
+    return counts[0];
+}
+
+}  // namespace
+
+TEST_CASE("paths meet after a diamond, after a loop, and at the exit if one never ends") {
+    CHECK(postDominators({{1, 2}, {3}, {3}, {4}, {}}) == std::vector<uint32_t>{3, 3, 3, 4, 4});
+    CHECK(postDominators({{1}, {2, 3}, {1}, {4}, {}}) == std::vector<uint32_t>{1, 3, 1, 4, 4});
+    CHECK(postDominators({{1, 2}, {1}, {3}, {}})[1] == 3);
+}
+
+TEST_CASE("bank conflicts are the passes beyond those that the width needs") {
+    CHECK(accessWithStride(Step::Type::SharedLoad, 0, 4)[Counter::SharedBankConflicts] == 0);
+    CHECK(accessWithStride(Step::Type::SharedLoad, 8, 4)[Counter::SharedBankConflicts] == 1);
+    CHECK(accessWithStride(Step::Type::SharedLoad, 128, 4)[Counter::SharedBankConflicts] == 31);
+    CHECK(accessWithStride(Step::Type::SharedStore, 16, 16)[Counter::SharedBankConflicts] == 0);
+}
+
+TEST_CASE("a broadcast touches one sector, and a wide access every sector that it spans") {
+    CHECK(accessWithStride(Step::Type::GlobalLoad, 0, 4)[Counter::GlobalLoadSectors] == 1);
+    CHECK(accessWithStride(Step::Type::GlobalStore, 64, 64)[Counter::GlobalStoreSectors] == 64);
+}
+
+TEST_CASE("a chosen group divides the range and prefers whole warps") {
+    using Size = std::array<size_t, 3>;
+    CHECK(chooseGroupSize({4096, 1, 1}) == Size{256, 1, 1});
+    CHECK(chooseGroupSize({800, 1, 1}) == Size{160, 1, 1});
+    CHECK(chooseGroupSize({1000, 1, 1}) == Size{250, 1, 1});
+    CHECK(chooseGroupSize({64, 64, 1}) == Size{32, 8, 1});
+    CHECK(chooseGroupSize({4, 4, 64}) == Size{4, 4, 16});
+}
+
+TEST_CASE("a race is one error, whichever access comes first and wherever it is") {
+    const auto a =
+        parseKernelError("Read-write data race at local memory address 0x10\n\tAt line 7 (column 3)\n\tAt line 5 (");
+    const auto b =
+        parseKernelError("Write-write data race at local memory address 0x24\n\tAt line 5 (column 3)\n\tAt line 7 (");
+
+    CHECK(a.what == "data race in local memory");
+    CHECK(a.line == 5);
+    CHECK(a.otherLine == 7);
+    CHECK_FALSE((a < b || b < a));
+}
