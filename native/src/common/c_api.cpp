@@ -109,7 +109,7 @@ void gpuprof_control(int32_t slot, int32_t command) {
     shielded([&] {
         const auto what = static_cast<Command>(command);
         recorder().control(slot, what);
-        if (what == Command::Cut || what == Command::AskForScope || what == Command::StopAskingForScope) return;
+        if (what == Command::Cut || what >= Command::AskForScope) return;
         const std::lock_guard lock(immortal<Setup>().mutex);
         configureAll();
     });

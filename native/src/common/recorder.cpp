@@ -62,8 +62,7 @@ std::vector<Recorder::Java> Recorder::admittingWhere(const Test& test) {
 
 // A virtual thread changes carriers, so its region cannot live in native thread-local storage.
 // Java answers by setting the scope, which holds for this one record.
-Scope Recorder::scopeOf(ThreadState& thread) {
-    if ((wanted_.load(std::memory_order_relaxed) & kAsksForScope) == 0) return thread.scope;
+Scope Recorder::askForScope(ThreadState& thread) {
     const Scope own = thread.scope;
     for (const Java& java : admittingWhere([](const Recording& recording) { return recording.asksForScope; })) {
         if (java.ask(Question::Scope, {}) != 0) break;
@@ -72,7 +71,7 @@ Scope Recorder::scopeOf(ThreadState& thread) {
 }
 
 // Java's regular expressions decide, once for each kernel name and recording.
-void Recorder::learnVerdicts(std::unique_lock<std::mutex>& lock, const Record& launch) {
+void Recorder::learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch) {
     for (;;) {
         int asking = -1;
         forEach(admitting_, [&](const Recording& recording, int slot) {
@@ -95,7 +94,8 @@ bool Recorder::admit(Record& record) noexcept {
     record.recordings = 0;
     shielded([&] {
         ThreadState& thread = threadState();
-        const Scope scope = scopeOf(thread);
+        const Scope scope =
+            (wanted_.load(std::memory_order_relaxed) & kAsksForScope) == 0 ? thread.scope : askForScope(thread);
         // Hiding a release would turn a recorded allocation into a leak.
         if (scope.unrecorded && record.kind != Kind::Release) return;
         record.thread = thread.id;
@@ -106,10 +106,11 @@ bool Recorder::admit(Record& record) noexcept {
 
         const bool isLaunch = record.kind == Kind::Kernel;
         Java wantsCallSite{};
+        bool isKept = false;
         {
             std::unique_lock lock(mutex_);
             if (isLaunch) {
-                learnVerdicts(lock, record);
+                if ((wanted_.load(std::memory_order_relaxed) & kFiltersNames) != 0) learnVerdicts(lock, record);
                 record.launch = launches_.take();
             }
             record.sequence = ++sequence_;
@@ -117,6 +118,10 @@ bool Recorder::admit(Record& record) noexcept {
                 if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
                 record.recordings |= bitOfSlot(slot);
                 recording.outstanding++;
+                if (recording.activitiesLeft > 0) {
+                    recording.activitiesLeft--;
+                    isKept = true;
+                }
                 if (recording.callSitesLeft > 0) {
                     recording.callSitesLeft--;
                     wantsCallSite = {recording.upcall, recording.token};
@@ -127,7 +132,8 @@ bool Recorder::admit(Record& record) noexcept {
         if (wantsCallSite.upcall != nullptr) {
             record.callSite = static_cast<NameId>(wantsCallSite.ask(Question::CallSite, record));
         }
-        if (record.recordings != 0) record.submitted = now();
+        // Reading the precise clock costs as much as all the rest, and totals do not need it.
+        if (record.recordings != 0) record.submitted = now(isKept ? CLOCK_MONOTONIC : CLOCK_MONOTONIC_COARSE);
     });
     return record.recordings != 0;
 }
@@ -288,6 +294,9 @@ void Recorder::control(int slot, Command command) {
             recording.cut = sequence_;
             recording.awaited = recording.outstanding;
             return;
+        case Command::Stream:
+            recording.activitiesLeft = UINT64_MAX;
+            return;
         case Command::Stop:
             stop(recording);
             break;
@@ -321,6 +330,7 @@ void Recorder::refresh() {
     uint32_t wanted = 0;
     forEach(admitting_, [&](const Recording& recording, int) {
         wanted |= recording.domains;
+        if (recording.filtersNames) wanted |= kFiltersNames;
         if (recording.listening) wanted |= kListener;
         if (recording.asksForScope) wanted |= kAsksForScope;
         if (recording.backlogPatienceNanos != 0) wanted |= kCapsBacklog;

@@ -16,13 +16,14 @@
 #include "common/backend.h"
 #include "common/backlog.h"
 #include "common/recording.h"
+#include "common/spin_lock.h"
 #include "common/support.h"
 #include "common/thread_state.h"
 
 namespace gpuprof {
 
 // NativeShim.Command has the same order.
-enum class Command : uint8_t { Cut, Stop, Release, Listen, StopListening, AskForScope, StopAskingForScope };
+enum class Command : uint8_t { Cut, Stop, Release, Listen, StopListening, AskForScope, StopAskingForScope, Stream };
 
 class Recorder {
 public:
@@ -71,6 +72,7 @@ private:
     static constexpr uint32_t kListener = 1U << 16;
     static constexpr uint32_t kCapsBacklog = 1U << 17;
     static constexpr uint32_t kAsksForScope = 1U << 18;
+    static constexpr uint32_t kFiltersNames = 1U << 19;
     static constexpr uint32_t kApiOrListener = kListener | bitOf(Domain::Api);
 
     struct Java {
@@ -86,14 +88,14 @@ private:
     template <class Test>
     std::vector<Java> admittingWhere(const Test& test);
 
-    Scope scopeOf(ThreadState& thread);
-    void learnVerdicts(std::unique_lock<std::mutex>& lock, const Record& launch);
+    Scope askForScope(ThreadState& thread);
+    void learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch);
     void deliver(Recording& recording, const Record& record);
     void stop(Recording& recording);
     void refresh();
 
-    std::mutex mutex_;
-    std::condition_variable filling_;
+    SpinLock mutex_;
+    std::condition_variable_any filling_;
     std::array<std::unique_ptr<Recording>, kSlots> slots_;
     uint64_t used_ = 0;
     uint64_t admitting_ = 0;

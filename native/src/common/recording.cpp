@@ -6,6 +6,11 @@
 #include "common/names.h"
 
 namespace gpuprof {
+namespace {
+
+constexpr size_t kPrefetchBytes = 32 * sizeof(Record);
+
+}  // namespace
 
 uint64_t Numbering::take() {
     if (returned_.empty()) return ++last_;
@@ -39,6 +44,7 @@ Recording::Recording(const Options& spec, Upcall java)
       lastLaunch(spec.number("lastLaunch", UINT64_MAX)),
       counters(spec.all("counter")),
       callSitesLeft(spec.number("callSites")),
+      activitiesLeft(spec.number("activityLimit")),
       backlogPatienceNanos(spec.number("backlogPatience")),
       exclusive(spec.number("exclusive") != 0),
       capacity(std::max<size_t>(1, spec.number("bufferBytes") / sizeof(Record))) {
@@ -99,6 +105,10 @@ void Recording::append(const Record& record) {
         return;
     }
     if (filling.size() == filling.capacity()) filling.reserve(std::min(capacity, filling.size() * 2 + 64));
+    // The drain thread's core read this memory last.
+    for (size_t line = 0; line < sizeof(Record); line += 64) {
+        __builtin_prefetch(reinterpret_cast<const char*>(filling.data() + filling.size()) + kPrefetchBytes + line, 1);
+    }
     filling.push_back(record);
     if (record.launch != 0) filling.back().launch -= launchBase;
 }

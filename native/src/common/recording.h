@@ -67,6 +67,7 @@ struct Recording {
     std::vector<NameId> functions;
     std::vector<std::string> counters;
     uint64_t callSitesLeft;
+    uint64_t activitiesLeft;        // that Java will keep
     uint64_t backlogPatienceNanos;  // 0 unless launches in flight are capped
     bool exclusive;                 // mutes the recordings that were open before it
     size_t capacity;

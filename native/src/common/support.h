@@ -11,15 +11,20 @@ namespace gpuprof {
 
 // Never destroyed, because driver threads may still call in while the process exits.
 template <class T>
-T& immortal() {
-    static T* const instance = new T();
+__attribute__((noinline)) T* makeImmortal() {
+    return new T();
+}
+
+template <class T>
+inline T& immortal() {
+    static T* const instance = makeImmortal<T>();
     return *instance;
 }
 
 // The clock of every record, and of System.nanoTime.
-inline int64_t now() {
+inline int64_t now(clockid_t clock = CLOCK_MONOTONIC) {
     timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 

@@ -21,6 +21,12 @@ struct ThreadState {
     bool inUpcall = false;  // Java is never called back from inside a call back
 };
 
-ThreadState& threadState() noexcept;
+void identifyThread(ThreadState& state) noexcept;
+
+inline ThreadState& threadState() noexcept {
+    thread_local ThreadState state;
+    if (state.id == 0) identifyThread(state);
+    return state;
+}
 
 }  // namespace gpuprof

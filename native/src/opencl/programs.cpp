@@ -50,6 +50,12 @@ KernelIdentity Programs::identify(const Dispatch& cl, cl_kernel kernel) noexcept
     const uint64_t generation = generation_.load(std::memory_order_acquire);
     if (kernel == nullptr) return {};
     if (last.kernel == kernel && last.generation == generation) return last.identity;
+    const KernelIdentity identity = lookUp(cl, kernel);
+    if (identity.name != kNoName) last = {kernel, generation, identity};
+    return identity;
+}
+
+KernelIdentity Programs::lookUp(const Dispatch& cl, cl_kernel kernel) noexcept {
     KernelIdentity identity{};
     shielded([&] {
         std::unique_lock lock(mutex_);
@@ -65,7 +71,6 @@ KernelIdentity Programs::identify(const Dispatch& cl, cl_kernel kernel) noexcept
         lock.lock();
         kernels_[kernel] = identity;
     });
-    if (identity.name != kNoName) last = {kernel, generation, identity};
     return identity;
 }
 

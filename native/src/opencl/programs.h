@@ -48,6 +48,8 @@ private:
         std::string options;
     };
 
+    __attribute__((noinline)) KernelIdentity lookUp(const Dispatch& cl, cl_kernel kernel) noexcept;
+
     std::mutex mutex_;
     std::unordered_map<cl_program, Program> programs_;
     std::unordered_map<cl_kernel, KernelIdentity> kernels_;

@@ -45,11 +45,12 @@ void Queue::track(const Record& record, cl_event event) noexcept {
     size_t waiting = 0;
     shielded([&] {
         const std::lock_guard lock(mutex_);
-        incoming_.events.reserve(incoming_.records.capacity() + 1);
+        if (incoming_.events.size() == incoming_.events.capacity())
+            incoming_.events.reserve(2 * incoming_.events.size() + 1);
         incoming_.records.push_back(record);
         incoming_.events.push_back(event);
         waiting = incoming_.events.size();
-        unsettled_++;
+        tracked_.store(tracked_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
     });
     if (waiting >= kCollectEvery) collect();
 }
@@ -67,7 +68,7 @@ void Queue::collect() noexcept {
         const size_t ended = outOfOrder_ ? collectInAnyOrder() : collectInOrder();
         recorder().settle(examined_.records.data() + firstUnsettled_, ended);
         firstUnsettled_ += ended;
-        unsettled_ -= ended;
+        settled_ += ended;
         if (firstUnsettled_ * 2 >= examined_.events.size()) {
             const auto settled = static_cast<ptrdiff_t>(std::exchange(firstUnsettled_, 0));
             examined_.records.erase(examined_.records.begin(), examined_.records.begin() + settled);
@@ -105,21 +106,27 @@ size_t Queue::collectInAnyOrder() {
 }
 
 Queue::Outcome Queue::read(Record& record, cl_event event) {
-    cl_int state = CL_COMPLETE;
-    const cl_int asked = cl_.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
-    if (asked == CL_SUCCESS && state > CL_COMPLETE) return Outcome::Running;
-    if (asked != CL_SUCCESS || state < CL_COMPLETE) {
-        record.flags |= flag::kFailed;
+    // Only a command that has completed has an end, which saves most commands the question of their state.
+    const auto endOf = [&] { return query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END); };
+    cl_ulong end = endOf();
+    if (end == 0) {
+        cl_int state = CL_COMPLETE;
+        const cl_int asked =
+            cl_.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+        if (asked == CL_SUCCESS && state > CL_COMPLETE) return Outcome::Running;
         record.status = asked != CL_SUCCESS ? asked : state;
-    } else {
-        const auto start = query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
-        const auto end = query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
-        if (start != 0 && end >= start) {
-            const int64_t offset = clockOffset(record, event);
-            record.start = static_cast<int64_t>(start) + offset;
-            record.end = static_cast<int64_t>(end) + offset;
-            record.flags |= flag::kTimed;
+        if (record.status == CL_COMPLETE) {
+            end = endOf();
+        } else {
+            record.flags |= flag::kFailed;
         }
+    }
+    const auto start = end == 0 ? 0 : query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+    if (start != 0 && end >= start) {
+        const int64_t offset = clockOffset(record, event);
+        record.start = static_cast<int64_t>(start) + offset;
+        record.end = static_cast<int64_t>(end) + offset;
+        record.flags |= flag::kTimed;
     }
     cl_.clReleaseEvent(event);
     return Outcome::Ended;

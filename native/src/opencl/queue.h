@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/record.h"
+#include "common/spin_lock.h"
 #include "opencl/dispatch.h"
 
 namespace gpuprof::opencl {
@@ -30,7 +31,7 @@ public:
     void collect() noexcept;
     void flush();
     void releaseHandle();
-    bool isIdle() const { return unsettled_.load(std::memory_order_acquire) == 0; }
+    bool isIdle() const { return settled_ == tracked_; }
     std::optional<Record> oldestOf(uint64_t recordings);
 
     // Device clocks drift, so each run of recordings aligns them with the host's anew.
@@ -55,14 +56,15 @@ private:
     const NameId device_;
     const bool outOfOrder_;
     const bool adopted_;
-    std::atomic<size_t> unsettled_{0};
 
-    std::mutex mutex_;  // never held while calling the driver
+    SpinLock mutex_;  // never held while calling the driver
+    std::atomic<uint64_t> tracked_{0};
     Handle handle_;
     Commands incoming_;
 
     // Only ever tried while calling the driver, so a driver's callback cannot deadlock on it.
     std::mutex collecting_;
+    std::atomic<uint64_t> settled_{0};
     Commands examined_;
     size_t firstUnsettled_ = 0;
     uint64_t clockEpoch_ = 0;

@@ -74,6 +74,12 @@ Queue* Queues::find(const Dispatch& cl, cl_command_queue handle) noexcept {
     } last{};
     const uint64_t generation = generation_.load(std::memory_order_acquire);
     if (last.handle == handle && last.generation == generation) return last.queue;
+    Queue* queue = lookUp(cl, handle);
+    if (queue != nullptr) last = {handle, generation, queue};
+    return queue;
+}
+
+Queue* Queues::lookUp(const Dispatch& cl, cl_command_queue handle) noexcept {
     Queue* queue = nullptr;
     shielded([&] {
         {
@@ -83,7 +89,6 @@ Queue* Queues::find(const Dispatch& cl, cl_command_queue handle) noexcept {
         // An extension function made it, which no layer sees.
         if (queue == nullptr && handle != nullptr) queue = insert(cl, handle, true);
     });
-    if (queue != nullptr) last = {handle, generation, queue};
     return queue;
 }
 

@@ -43,6 +43,7 @@ private:
         uint64_t references;
     };
 
+    __attribute__((noinline)) Queue* lookUp(const Dispatch& cl, cl_command_queue handle) noexcept;
     Queue* insert(const Dispatch& cl, cl_command_queue handle, bool adopted);
     void retire(std::unordered_map<cl_command_queue, Entry>::iterator entry);
 

@@ -2,6 +2,8 @@
 
 namespace gpuprof::opencl {
 
+Record blankRecord{};
+
 void capBacklog() {
     if (queues().unsetUserEvents > 0) return;
     recorder().waitForRoom([] {

@@ -7,8 +7,11 @@
 
 namespace gpuprof::opencl {
 
+// Not const: the compiler would turn copying it back into a string instruction, which is slow to start.
+extern Record blankRecord;
+
 inline Record newRecord(Kind kind, NameId name) {
-    Record record{};
+    Record record = blankRecord;
     record.kind = kind;
     record.backend = static_cast<uint8_t>(layerSettings().backend);
     record.name = name;

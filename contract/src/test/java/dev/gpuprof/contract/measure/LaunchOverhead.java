@@ -20,9 +20,9 @@ import java.util.function.BiFunction;
 /** Wall time of a native launch loop in four live JVMs, which take turns in random order. */
 final class LaunchOverhead {
     private static final List<String> MODES = List.of("bare", "events", "idle", "recorded");
-    private static final int LAUNCHES = 100_000;
-    private static final int WARM_UP_ROUNDS = 5;
-    private static final int ROUNDS = 21;
+    private static final int LAUNCHES = 500_000;
+    private static final int WARM_UP_ROUNDS = 2;
+    private static final int ROUNDS = 9;
 
     private LaunchOverhead() {}
 

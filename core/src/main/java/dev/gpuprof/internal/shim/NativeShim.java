@@ -36,7 +36,8 @@ public final class NativeShim {
         LISTEN,
         STOP_LISTENING,
         ASK_FOR_SCOPE,
-        STOP_ASKING_FOR_SCOPE
+        STOP_ASKING_FOR_SCOPE,
+        STREAM
     }
 
     /** How native code asks Java; see recording.h. */
