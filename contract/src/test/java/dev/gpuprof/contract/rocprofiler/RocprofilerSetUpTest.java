@@ -1,0 +1,155 @@
+package dev.gpuprof.contract.rocprofiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.jna.NativeLibrary;
+import dev.gpuprof.internal.settings.Settings;
+import dev.gpuprof.internal.shim.NativeFiles;
+import dev.gpuprof.testkernels.ChildJvm;
+import dev.gpuprof.testkernels.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whatever is wrong with the installation, the JVM says what, and exits with 0. */
+class RocprofilerSetUpTest {
+    @TempDir
+    Path folder;
+
+    private ChildJvm scenario(String twist, String sdk) {
+        return FakeRocm.install(new ChildJvm(Scenario.class, twist).in(folder), sdk);
+    }
+
+    private Path copy(String file, String into) throws IOException {
+        Path source = FakeRocm.file(file);
+        return Files.copy(source, Files.createDirectories(folder.resolve(into)).resolve(source.getFileName()));
+    }
+
+    @ParameterizedTest(name = "{2} on {0}")
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            0.4 | launches         | no-topology          | No AMD GPU driver was found
+            1.0 | launches         | no-access            | No access to /dev/kfd
+            0.4 | launches         | agents-throw         | cannot list the GPUs: a C++ exception
+            0.4 | launches         | other-profiler       | Another profiler is using rocprofiler-sdk in this process
+            1.0 | launches         | other-profiler       | Another profiler is using rocprofiler-sdk in this process
+            1.0 | launches         | refuses-tracing      | tracing failed with ROCPROFILER_STATUS_ERROR_CONTEXT_INVALID
+            0.6 | late             | open-descriptor      | gpuprof started too late
+            1.0 | lateWithRegister | hidden-descriptor    | gpuprof started too late
+            1.0 | withRegister     | nothing              | read 1
+            0.6 | launches         | hsa-without-register | The ROCm runtime did not connect to rocprofiler-sdk
+            0.6 | calls            | hip-without-register | HIP did not connect to rocprofiler-sdk
+            1.0 | finalized        | nothing              | rocprofiler-sdk has been shut down
+            1.0 | counter          | wrong-power-state    | amd-smi set -g N -l stable_std
+            1.0 | counter          | counters-taken       | Another profiler is collecting counters
+            0.5 | counter          | short-values         | read 100
+            1.0 | counter          | short-values         | counter values that gpuprof cannot read
+            """)
+    void copesWithAMisbehavingRocm(String sdk, String twist, String quirk, String expected) {
+        assertThat(scenario(twist, sdk).variable("FAKE_ROCM", quirk).run().succeeded()).contains(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2.0, 'is 2.0.0, and gpuprof knows 0.4 to 1.x'",
+        "incomplete, has no rocprofiler_destroy_counter_config",
+        "unloadable, cannot be loaded: libfake-aqlprofile.so"
+    })
+    void refusesAnUnusableLibrary(String sdk, String expected) {
+        assertThat(scenario("launches", sdk).run().succeeded()).contains(expected);
+    }
+
+    @Test
+    void saysThatTheSdkIsMissing() {
+        assumeTrue(!Files.exists(Path.of("/opt/rocm")), "needs a machine without ROCm");
+
+        assertThat(scenario("launches", "elsewhere").run().succeeded()).contains("rocprofiler-sdk is not installed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ROCPROFILER_REGISTER_ENABLED, 0, switched off by ROCPROFILER_REGISTER_ENABLED",
+        "HSA_TOOLS_DISABLE_REGISTER, 1, switched off by HSA_TOOLS_DISABLE_REGISTER",
+        "ROCP_TOOL_LIBRARIES, missing.so, ROCP_TOOL_LIBRARIES is set",
+        "AMD_DIRECT_DISPATCH, 0, AMD_DIRECT_DISPATCH is off",
+        "FAKE_ROCM_GPUS, -gfx90a, rocprofiler-sdk found no GPU"
+    })
+    void refusesAnEnvironmentThatHidesWork(String variable, String value, String expected) {
+        assertThat(scenario("launches", "1.0").variable(variable, value).run().succeeded()).contains(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0.4, gfx803, no counters for gfx803",
+        "1.0, gfx803, no counters for gfx803",
+        "1.0, gfx1100, read 0.75"
+    })
+    void offersTheCountersOfTheArchitecture(String sdk, String gpu, String expected) {
+        assertThat(scenario("hitRate", sdk).variable("FAKE_ROCM_GPUS", gpu).run().succeeded()).contains(expected);
+    }
+
+    @Test
+    void tracesWithoutCounterDefinitions() {
+        ChildJvm jvm = scenario("counter", "1.0").variable("ROCPROFILER_METRICS_PATH", folder);
+
+        assertThat(jvm.run().succeeded())
+                .startsWith("Not measured")
+                .contains("The counter definitions of rocprofiler-sdk are not in " + folder);
+    }
+
+    @Test
+    void prefersTheSdkBesideTheRuntime() throws IOException {
+        copy("runtime/libhsa-runtime64.so.1", "lib");
+        Path sdk = copy("0.6/lib/librocprofiler-sdk.so.0", "lib");
+
+        assertThat(scenario("launches", "2.0")
+                        .variable("LD_LIBRARY_PATH", sdk.getParent())
+                        .run()
+                        .succeeded())
+                .isEqualTo("read 1");
+    }
+
+    @Test
+    void namesBothCopiesWhenTheRuntimeUsesAnother() {
+        Path other = FakeRocm.file("0.6/lib/librocprofiler-sdk.so.0");
+
+        assertThat(scenario("launches", "1.0").variable("FAKE_ROCM_OWN_SDK", other).run().succeeded())
+                .contains("Two copies", other.toString(), "1.0/lib/librocprofiler-sdk.so.1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"nothing, no complaint", "hsa-without-register, did not connect"})
+    void provesForTheDoctorThatTheRuntimeConnects(String quirk, String expected) {
+        ChildJvm jvm = scenario("prove", "1.0").variable("LD_LIBRARY_PATH", FakeRocm.file("runtime"));
+
+        assertThat(jvm.variable("FAKE_ROCM", quirk).run().succeeded()).contains(expected);
+    }
+
+    @Test
+    void countsOpenClWorkOnce() {
+        Needs.pocl();
+
+        assertThat(scenario("besideOpenCl", "1.0").property("gpuprof.backend", "auto").run().succeeded())
+                .isEqualTo("read [fromHip, increment]");
+        assertThat(scenario("openClAlone", "1.0").run().succeeded()).isEqualTo("read 1");
+    }
+
+    @Test
+    void exportsNothingThatTheSdkOrAnotherCppRuntimeCouldFind() {
+        try (NativeLibrary shim = NativeLibrary.getInstance(NativeFiles.extract(Settings.current()).library().toString())) {
+            assertThat(shim.getFunction("gpuprof_version")).isNotNull();
+            for (String symbol : List.of("rocprofiler_configure", "rocprofiler_force_configure", "__cxa_demangle")) {
+                assertThatThrownBy(() -> shim.getFunction(symbol)).isInstanceOf(UnsatisfiedLinkError.class);
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package dev.gpuprof.contract.rocprofiler;
+
+import static dev.gpuprof.assertj.GpuAssertions.assertThat;
+import static dev.gpuprof.contract.rocprofiler.FakeRocm.hip;
+import static dev.gpuprof.contract.rocprofiler.FakeRocm.launch;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.gpuprof.Gpu;
+import dev.gpuprof.GpuActivity;
+import dev.gpuprof.GpuConfig;
+import dev.gpuprof.GpuDevice;
+import dev.gpuprof.GpuDomain;
+import dev.gpuprof.GpuProfile;
+import dev.gpuprof.GpuRecording;
+import dev.gpuprof.GpuRegion;
+import dev.gpuprof.GpuSubscription;
+import dev.gpuprof.KernelStats;
+import dev.gpuprof.LaunchShape;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Runs in a child JVM on each version of the fake SDK. Its kernels take 5 us each. */
+class TracingChecks {
+    private static GpuProfile record(GpuConfig config, Runnable work) {
+        try (GpuRecording recording = GpuRecording.start(config)) {
+            work.run();
+            return recording.profile();
+        }
+    }
+
+    @Test
+    void listsGpusButNotCpusOrHiddenOnes() {
+        List<String> expected = new ArrayList<>(List.of("Fake Instinct (gfx90a)", "Fake Instinct (gfx942)"));
+        if (!FakeRocm.sdkIsAtLeast("0.6")) {
+            expected.add("Fake Instinct (gfx1100)");
+        }
+        assertThat(Gpu.devices()).extracting(GpuDevice::name).isEqualTo(expected);
+    }
+
+    @Test
+    void reportsNameShapeTimeAndDevice() {
+        long before = System.nanoTime();
+        GpuProfile profile = record(GpuConfig.defaults(), () -> hip().hipLaunchKernel("_Z5scalePfi.kd", 1, 0));
+        long after = System.nanoTime();
+
+        KernelStats kernel = profile.onDevice(1).kernel("scale");
+        assertThat(kernel.name()).isEqualTo("scale(float*, int)");
+        assertThat(kernel.totalTime()).isEqualTo(Duration.ofNanos(5000));
+        LaunchShape shape = kernel.shapes().get(0);
+        assertThat(shape.globalSize()).startsWith(1024L, 2L);
+        assertThat(shape.localSize().orElseThrow()).startsWith(256L, 1L);
+        assertThat(shape.registers()).hasValue(24 + 8);
+        assertThat(shape.sharedBytes()).hasValue(512);
+        // The SDK's clock is an hour ahead.
+        long slack = Duration.ofMinutes(1).toNanos();
+        assertThat(profile.activities().get(0).endNanos().orElseThrow()).isBetween(before - slack, after + slack);
+    }
+
+    @Test
+    void namesKernelsThatWereLoadedEarlierOrUnloadedSince() {
+        launch("early");
+        GpuProfile profile = record(GpuConfig.defaults(), () -> {
+            launch("early");
+            hip().hipDeviceSynchronize();
+            FakeRocm.call("libhsa-runtime64.so.1", "fake_hsa_unload");
+        });
+
+        assertThat(profile).kernel("early").launches().isEqualTo(1);
+    }
+
+    @Test
+    void keepsRegionsOfThreadsAndOfGraphLaunchesApart() {
+        GpuProfile profile = record(GpuConfig.defaults(), () -> {
+            try (GpuRegion region = Gpu.region("graph")) {
+                hip().hipGraphLaunch("node.kd", 5);
+                CompletableFuture.runAsync(() -> launch("elsewhere")).join();
+            }
+        });
+
+        assertThat(profile).launches().isEqualTo(6);
+        assertThat(profile).region("graph").launches().isEqualTo(5);
+    }
+
+    @Test
+    void reportsCopiesAsALowerBoundAndLeavesOutTheRuntimesKernels() {
+        GpuProfile profile = record(GpuConfig.defaults(), () -> {
+            hip().hipMemcpyAsync(FakeRocm.TO_DEVICE, 4096);
+            hip().hipMemcpyAsync(FakeRocm.TO_DEVICE, 16);
+            hip().hipMemcpyAsync(FakeRocm.FROM_DEVICE, 2048);
+            hip().hipMemcpyAsync(FakeRocm.WITHIN_DEVICE, 1024);
+            hip().hipMemcpyAsync(FakeRocm.HOST_TO_HOST, 8192);
+            hip().hipMemsetAsync();
+        });
+
+        assertThat(profile.activities())
+                .extracting(GpuActivity::kind, copy -> copy.bytes().orElseThrow())
+                .containsExactly(
+                        tuple(GpuActivity.Kind.COPY_TO_DEVICE, 4096L),
+                        tuple(GpuActivity.Kind.COPY_FROM_DEVICE, 2048L),
+                        tuple(GpuActivity.Kind.COPY_WITHIN_DEVICE, 1024L));
+        assertThat(profile.activities()).allSatisfy(copy -> {
+            assertThat(copy.duration()).hasValue(Duration.ofNanos(2000));
+            assertThat(copy.device()).hasValue(Gpu.devices().get(0));
+        });
+        assertThatThrownBy(profile::bytesToDevice).hasMessageContaining("at least 4096");
+    }
+
+    @Test
+    void reportsAllocationsOnTheGpuWhereTheSdkHasThem() {
+        GpuProfile profile = record(GpuConfig.defaults(), () -> {
+            launch("increment");
+            hip().hipFree(hip().hipMalloc(8192));
+            hip().hipHostMalloc(100);
+            assertThat(hip().hipMalloc(1L << 50)).isZero();
+        });
+
+        if (!FakeRocm.sdkIsAtLeast("0.6")) {
+            assertThatThrownBy(profile::allocatedBytes).hasMessageContaining("from ROCm 6.4 on");
+            return;
+        }
+        assertThatThrownBy(profile::allocatedBytes).hasMessageContaining("at least 8192.");
+        assertThat(profile.activities())
+                .filteredOn(activity -> activity.kind() != GpuActivity.Kind.KERNEL)
+                .extracting(GpuActivity::kind, each -> each.bytes().orElseThrow())
+                .containsExactly(tuple(GpuActivity.Kind.ALLOCATION, 8192L), tuple(GpuActivity.Kind.RELEASE, 8192L));
+    }
+
+    @Test
+    void tellsListenersOfHipAndHsaCallsWithTheirStatus() {
+        List<String> calls = new ArrayList<>();
+        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults());
+                GpuSubscription subscription = recording.onApiCall(call -> calls.add(call.toString()))) {
+            hip().hipSetDevice(-1);
+            hip().hipMalloc(1L << 50);
+            hip().hipDeviceSynchronize();
+        }
+
+        assertThat(calls)
+                .containsSubsequence(
+                        "enter hipSetDevice",
+                        "exit hipSetDevice with 101",
+                        "enter hipMalloc",
+                        "enter hsa_amd_memory_pool_allocate",
+                        "exit hsa_amd_memory_pool_allocate with " + 0x1008,
+                        "exit hsa_signal_wait_scacquire with 0",
+                        "exit hipDeviceSynchronize with 0");
+    }
+
+    @Test
+    void correlatesALaunchWithItsCall() {
+        GpuProfile profile = record(GpuConfig.defaults().withApiFunctions("hipLaunchKernel"), () -> launch("spin"));
+
+        assertThat(profile.activities()).extracting(GpuActivity::name).containsOnly("hipLaunchKernel", "spin");
+        assertThat(profile.activities().stream().map(GpuActivity::correlationId).distinct()).hasSize(1);
+    }
+
+    @Test
+    void reportsRoctxMarksAndRanges() {
+        hip().roctxRangePushA("before");
+        GpuProfile profile = record(GpuConfig.defaults().plusDomains(GpuDomain.MARKER), () -> {
+            long started = hip().roctxRangeStartA("across threads");
+            hip().roctxRangePushA("outer");
+            hip().roctxMarkA("mark");
+            hip().roctxRangePop();
+            hip().roctxRangePop();
+            hip().roctxRangePop();
+            CompletableFuture.runAsync(() -> hip().roctxRangeStop(started)).join();
+        });
+
+        assertThat(profile.activities().stream()
+                        .sorted(Comparator.comparingLong(mark -> mark.startNanos().orElseThrow())))
+                .extracting(GpuActivity::name)
+                .containsExactly("across threads", "outer", "mark");
+    }
+
+    @Test
+    void failsWhenTheSdkNeverReportsTheEndOfALaunch() {
+        GpuConfig impatient = GpuConfig.defaults().withTimeout(Duration.ofMillis(200));
+
+        assertThatThrownBy(() -> record(impatient, () -> launch("untimed")))
+                .hasMessageContainingAll("No progress", "kernel \"untimed\"");
+    }
+
+    @Test
+    void failsOnAKernelThatTheSdkNeverNamed() {
+        GpuProfile profile = record(GpuConfig.defaults(), () -> launch("unnamed"));
+
+        assertThatThrownBy(profile::launches).hasMessageContaining("rocprofiler-sdk never named");
+    }
+}

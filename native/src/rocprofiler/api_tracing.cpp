@@ -1,0 +1,114 @@
+#include "rocprofiler/api_tracing.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "common/api_call.h"
+#include "common/names.h"
+#include "common/recorder.h"
+#include "rocprofiler/opencl_overlap.h"
+#include "rocprofiler/sdk.h"
+
+namespace gpuprof::rocprofiler {
+namespace {
+
+struct Function {
+    NameId name = kNoName;
+    bool returnsStatus = false;
+    bool waitsForDevice = false;
+};
+
+// By kind and operation. Written only before the callbacks start.
+using Functions = std::array<std::vector<Function>, abi::kHipRuntimeApi + 1>;
+
+thread_local bool hasSubmitted = false;
+
+bool returnsStatus(const std::string& name) {
+    const auto exceptions = {"hsa_signal_create", "hsa_signal_destroy", "hsa_signal_group_"};
+    const auto others = {"hipApiName",       "hipGetErrorName",      "hipGetErrorString",
+                         "hipKernelNameRef", "hipCreateChannelDesc", "hipGetStreamDeviceId",
+                         "hsa_signal_",      "hsa_amd_signal_wait_", "hsa_queue_load_",
+                         "hsa_queue_store_", "hsa_queue_cas_",       "hsa_queue_add_"};
+    const auto matches = [&](const char* start) { return startsWith(name, start); };
+    return std::any_of(exceptions.begin(), exceptions.end(), matches) ||
+           std::none_of(others.begin(), others.end(), matches);
+}
+
+bool waitsForDevice(const std::string& name) {
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    return startsWith(name, "hip") &&
+           (has("Synchronize") || has("StreamQuery") || has("EventQuery") || (has("hipMemcpy") && !has("Async")));
+}
+
+int noteOperation(int32_t kind, int32_t operation, void* /*data*/) {
+    shielded([&] {
+        const char* name = nullptr;
+        uint64_t length = 0;
+        if (operation < 0 || call(sdk().operationName, kind, operation, &name, &length) != 0 || name == nullptr) return;
+        auto& functions = immortal<Functions>().at(kind);
+        functions.resize(std::max<size_t>(functions.size(), operation + 1));
+        functions[operation] = {intern(NameUse::Fixed, name), returnsStatus(name), waitsForDevice(name)};
+    });
+    return 0;
+}
+
+int32_t statusOf(const Event& event) {
+    const size_t resultBytes = event.kind == abi::kHipRuntimeApi ? abi::kHipResultBytes : abi::kHsaResultBytes;
+    int32_t status = 0;
+    std::memcpy(&status, static_cast<const char*>(event.payload) + event.as<uint64_t>() - resultBytes, sizeof status);
+    return status;
+}
+
+ApiCall* enter(const Function& function) {
+    const uint64_t outermost = threadState().apiCall;
+    auto* traced = new ApiCall(BackendId::Rocprofiler, function.name);
+    // Work is correlated with the call that the application made, not with the HSA calls inside it.
+    if (outermost != 0) threadState().apiCall = outermost;
+    return traced;
+}
+
+void onCall(const Event& event) {
+    const auto& functions = immortal<Functions>().at(event.kind);
+    if (static_cast<size_t>(event.operation) >= functions.size()) return;
+    const Function& function = functions[event.operation];
+    const bool isHip = event.kind == abi::kHipRuntimeApi;
+    if (event.phase == abi::kEnter) {
+        const bool wanted = recorder().wantsApiCalls() && (isHip || !belongsToOpenCl());
+        event.user.pointer = wanted ? enter(function) : nullptr;
+        return;
+    }
+    if (const std::unique_ptr<ApiCall> traced{static_cast<ApiCall*>(event.user.pointer)}) {
+        traced->exit(function.returnsStatus ? statusOf(event) : 0);
+    }
+    if (function.waitsForDevice) recorder().noteHostWait();
+    if (isHip && std::exchange(hasSubmitted, false) && recorder().capsBacklog()) recorder().waitForRoom([] {});
+}
+
+void traceApi(Context& context, int32_t kind) {
+    context.check("listing the API functions", call(sdk().listOperations, kind, noteOperation, nullptr));
+    context.trace(kind, onCall);
+}
+
+}  // namespace
+
+void traceHip(Context& context) { traceApi(context, abi::kHipRuntimeApi); }
+
+void traceHsa(Context& context) {
+    for (int32_t kind = abi::kHsaCoreApi; kind <= abi::kHsaFinalizeApi; kind++) traceApi(context, kind);
+}
+
+void listApiFunctions(ProbeReport& report) {
+    for (const auto& functions : immortal<Functions>()) {
+        for (const Function& function : functions) {
+            if (function.name != kNoName) report.apiFunction(textOf(function.name));
+        }
+    }
+}
+
+void noteSubmission() { hasSubmitted = true; }
+
+}  // namespace gpuprof::rocprofiler

@@ -1,0 +1,60 @@
+#include "rocprofiler/context.h"
+
+#include "common/backend.h"
+#include "common/exit_gate.h"
+#include "rocprofiler/sdk.h"
+
+namespace gpuprof::rocprofiler {
+namespace {
+
+template <class CallbackRecord>
+void forward(CallbackRecord record, abi::UserData* user, void* handler) {
+    if (processIsExiting() || record.payload == nullptr) return;
+    abi::UserData none{};
+    shielded([&] {
+        reinterpret_cast<Context::Handler*>(handler)({record.kind, record.operation, record.phase,
+                                                      record.correlation[1], record.payload,
+                                                      user != nullptr ? *user : none});
+    });
+}
+
+}  // namespace
+
+Record newRecord(Kind kind) {
+    Record record{};
+    record.kind = kind;
+    record.backend = static_cast<uint8_t>(BackendId::Rocprofiler);
+    return record;
+}
+
+void Context::create() { check("creating a context", call(sdk().createContext, &id_)); }
+
+void Context::trace(int32_t kind, Handler* handler) {
+    const auto callback = sdk().isAtLeast(1, 0) ? reinterpret_cast<void (*)()>(forward<abi::CallbackRecord1>)
+                                                : reinterpret_cast<void (*)()>(forward<abi::CallbackRecord0>);
+    check("setting up tracing", call(sdk().trace, id_, kind, nullptr, 0, callback, reinterpret_cast<void*>(handler)));
+}
+
+void Context::check(const char* step, abi::Status status) {
+    if (status != 0 && failure_.empty()) failure_ = std::string(step) + " failed with " + sdk().describe(status);
+}
+
+std::string Context::finish() {
+    int valid = 0;
+    check("checking a context", call(sdk().contextIsValid, id_, &valid));
+    return failure_.empty() && valid == 0 ? "it calls a context invalid" : failure_;
+}
+
+abi::Status Context::start() {
+    const abi::Status status = started_ ? 0 : call(sdk().startContext, id_);
+    if (status == 0) started_ = true;
+    return status;
+}
+
+abi::Status Context::stop() {
+    const abi::Status status = started_ ? call(sdk().stopContext, id_) : 0;
+    if (status == 0) started_ = false;
+    return status;
+}
+
+}  // namespace gpuprof::rocprofiler

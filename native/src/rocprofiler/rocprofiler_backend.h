@@ -1,0 +1,9 @@
+#pragma once
+
+#include "common/backend.h"
+
+namespace gpuprof::rocprofiler {
+
+Backend& backend();
+
+}  // namespace gpuprof::rocprofiler

@@ -1,0 +1,58 @@
+// rocprofiler-sdk, found and opened at run time.
+#pragma once
+
+#include <string>
+
+#include "common/support.h"
+#include "rocprofiler/abi.h"
+
+namespace gpuprof::rocprofiler {
+
+constexpr const char* kSdkFile = "librocprofiler-sdk.so";
+
+class Sdk : public abi::Functions {
+public:
+    // Returns why it cannot be used, with the remedy, or an empty text.
+    std::string load();
+
+    const std::string& path() const { return path_; }
+    std::string folder() const { return path_.substr(0, path_.rfind('/')); }
+    std::string version() const;
+    bool isAtLeast(uint32_t major, uint32_t minor) const {
+        return major_ > major || (major_ == major && minor_ >= minor);
+    }
+
+    // The name is the end of the SDK's, such as "EXCEEDS_HW_LIMIT".
+    bool is(abi::Status status, const std::string& name) const;
+    std::string describe(abi::Status status) const;
+
+private:
+    std::string path_;
+    uint32_t major_ = 0;
+    uint32_t minor_ = 0;
+    uint32_t patch_ = 0;
+};
+
+inline Sdk& sdk() { return immortal<Sdk>(); }
+
+constexpr abi::Status kThrew = -1;
+
+// The SDK lets C++ exceptions out of its C functions.
+template <class Function, class... Arguments>
+abi::Status call(Function* function, Arguments... arguments) noexcept {
+    try {
+        return function(arguments...);
+    } catch (...) {
+        return kThrew;
+    }
+}
+
+inline std::string textOrEmpty(const char* text) { return text != nullptr ? text : ""; }
+
+inline bool startsWith(const std::string& text, const char* start) { return text.rfind(start, 0) == 0; }
+
+inline bool endsWith(const std::string& text, const std::string& end) {
+    return text.size() >= end.size() && text.compare(text.size() - end.size(), end.size(), end) == 0;
+}
+
+}  // namespace gpuprof::rocprofiler

@@ -1,0 +1,93 @@
+#include "rocprofiler/tool.h"
+
+#include "common/environment.h"
+#include "common/exit_gate.h"
+#include "rocprofiler/api_tracing.h"
+#include "rocprofiler/counting.h"
+#include "rocprofiler/device_tracing.h"
+#include "rocprofiler/gpus.h"
+#include "rocprofiler/host.h"
+#include "rocprofiler/markers.h"
+#include "rocprofiler/sdk.h"
+
+namespace gpuprof::rocprofiler {
+
+void Tool::attach() {
+    failure_ = whyHostIsUnfit();
+    // Registering now would succeed, and then nothing would ever arrive.
+    if (failure_.empty() && runtimeHasStarted()) {
+        failure_ =
+            "gpuprof started too late: ROCm was already initialised in this process, so its work cannot be seen. "
+            "Start a recording, or call Gpu.devices(), before the first HIP or HSA call.";
+    }
+    if (failure_.empty()) failure_ = sdk().load();
+    if (failure_.empty()) failure_ = findGpus();
+    if (failure_.empty()) failure_ = registerWithSdk();
+}
+
+std::string Tool::registerWithSdk() {
+    // The client id is left alone, since its layout changed in 1.0. The function that initialize() is given is
+    // never called: it would end the SDK for the whole process.
+    const auto configure = [](uint32_t, const char*, uint32_t, void*) {
+        const auto onInitialize = [](void*, void*) {
+            shielded([] { tool().initialize(); });
+            return 0;
+        };
+        static abi::Tool description{sizeof(abi::Tool), onInitialize, [](void*) { tool().finalized_ = true; }, nullptr};
+        return &description;
+    };
+    // The SDK sets this itself. Doing it first lets a child JVM undo it.
+    overrideVariable("ROCPROFILER_REGISTER_FORCE_LOAD", "1");
+    const abi::Status status = call(sdk().forceConfigure, +configure);
+    if (sdk().is(status, "CONFIGURATION_LOCKED")) {
+        return "Another profiler is using rocprofiler-sdk in this process, such as rocprofv3 or PyTorch's. Run "
+               "without it, or start a recording before it loads.";
+    }
+    closeGateAtExit();
+    if (status != 0) setUpFailure_ = "registering failed with " + sdk().describe(status);
+    return setUpFailure_.empty() ? ""
+                                 : "rocprofiler-sdk cannot be set up: " + setUpFailure_ +
+                                       ". Check the installation with rocprofv3.";
+}
+
+// The SDK ignores what a tool's initialisation returns, so the outcome is kept here.
+void Tool::initialize() {
+    const auto onTable = [](int32_t table, uint64_t, uint64_t, void**, uint64_t, void*) { tool().tables_ |= table; };
+    tracing_.create();
+    tracing_.check("watching the runtimes", call(sdk().watchTables, +onTable, abi::kHsaTable | abi::kHipTable, nullptr));
+    traceDeviceWork(tracing_);
+    traceHip(tracing_);
+    tracing_.trace(abi::kMarkerApi, onMarker);
+    hsaCalls_.create();
+    traceHsa(hsaCalls_);
+    counting().setUp();
+    std::string failed = hsaCalls_.finish();
+    if (failed.empty()) failed = tracing_.finish();
+    if (failed.empty()) {
+        tracing_.check("starting to trace", tracing_.start());
+        failed = tracing_.finish();
+    }
+    setUpFailure_ = failed;
+}
+
+std::string Tool::problem() const {
+    if (!failure_.empty()) return failure_;
+    if (finalized_) {
+        return "rocprofiler-sdk has been shut down, by another profiler or by the end of the process, and cannot "
+               "start again. Read profiles before that.";
+    }
+    const auto seesHsa = [&] { return (tables_ & abi::kHsaTable) != 0; };
+    if (seesHsa() || !runtimeHasStarted() || seesHsa()) return "";
+    for (const std::string& copy : loadedCopiesOf(kSdkFile)) {
+        if (copy == sdk().path()) continue;
+        return "Two copies of rocprofiler-sdk are loaded: gpuprof uses " + sdk().path() + ", and the runtime " + copy +
+               ". Set ROCM_PATH to the ROCm that the application uses.";
+    }
+    return "The ROCm runtime did not connect to rocprofiler-sdk (" + sdk().path() +
+           "), so its work cannot be seen. It was probably built without rocprofiler-register, as some "
+           "distributions' are. Use AMD's build.";
+}
+
+bool Tool::missesHipCalls() const { return tables_ == abi::kHsaTable && !loadedCopiesOf(kHipFile).empty(); }
+
+}  // namespace gpuprof::rocprofiler

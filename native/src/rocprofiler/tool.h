@@ -1,0 +1,44 @@
+// Our registration with the SDK, and whether the runtimes have really connected to it.
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "common/support.h"
+#include "rocprofiler/context.h"
+
+namespace gpuprof::rocprofiler {
+
+class Tool {
+public:
+    // Once, before the runtimes start: each offers itself to the SDK only as it initialises.
+    void attach();
+
+    // Why attach() failed, with the remedy, or an empty text.
+    const std::string& failure() const { return failure_; }
+    // The same, and also why work has gone unseen since.
+    std::string problem() const;
+
+    bool isRunning() const { return failure_.empty() && !finalized_; }
+    // HIP was built without support for profilers, although HSA has it.
+    bool missesHipCalls() const;
+
+    // HIP makes many HSA calls for each of its own, so they are traced only from when somebody first asks.
+    abi::Status startTracingHsa() { return hsaCalls_.start(); }
+
+private:
+    std::string registerWithSdk();
+    void initialize();
+
+    std::string failure_;
+    std::string setUpFailure_ = "it never initialised gpuprof";
+    // Never stopped: kernels are named only once, and switching with work in flight can stall the queues.
+    Context tracing_;
+    Context hsaCalls_;
+    std::atomic<int32_t> tables_{0};
+    std::atomic<bool> finalized_{false};
+};
+
+inline Tool& tool() { return immortal<Tool>(); }
+
+}  // namespace gpuprof::rocprofiler
