@@ -29,10 +29,9 @@ thread_local bool hasSubmitted = false;
 
 bool returnsStatus(const std::string& name) {
     const auto exceptions = {"hsa_signal_create", "hsa_signal_destroy", "hsa_signal_group_"};
-    const auto others = {"hipApiName",       "hipGetErrorName",      "hipGetErrorString",
-                         "hipKernelNameRef", "hipCreateChannelDesc", "hipGetStreamDeviceId",
-                         "hsa_signal_",      "hsa_amd_signal_wait_", "hsa_queue_load_",
-                         "hsa_queue_store_", "hsa_queue_cas_",       "hsa_queue_add_"};
+    const auto others = {"hipApiName",           "hipGetErrorName",      "hipGetErrorString", "hipKernelNameRef",
+                         "hipCreateChannelDesc", "hipGetStreamDeviceId", "hsa_signal_",       "hsa_amd_signal_wait_",
+                         "hsa_queue_load_",      "hsa_queue_store_",     "hsa_queue_cas_",    "hsa_queue_add_"};
     const auto matches = [&](const char* start) { return startsWith(name, start); };
     return std::any_of(exceptions.begin(), exceptions.end(), matches) ||
            std::none_of(others.begin(), others.end(), matches);

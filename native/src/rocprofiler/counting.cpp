@@ -138,9 +138,8 @@ std::string Counting::choose(const Names& names) {
         const Names offered = gpu.visible ? catalogOf(gpu).offeredAmong(names) : Names();
         if (offered.empty()) continue;
         abi::Status status = 0;
-        chosen[gpu.key] = cache_->get(gpu.key, offered, [&] {
-            return CounterConfig::create(gpu, offered, configOf(gpu.key).get(), status);
-        });
+        chosen[gpu.key] = cache_->get(
+            gpu.key, offered, [&] { return CounterConfig::create(gpu, offered, configOf(gpu.key).get(), status); });
         if (!chosen[gpu.key]) return refusal(gpu, offered, status);
     }
     if (const abi::Status status = chosen.empty() ? 0 : context_.start(); status != 0) {
@@ -159,8 +158,9 @@ std::string Counting::choose(const Names& names) {
 std::string Counting::refusal(const Gpu& gpu, const Names& names, abi::Status status) const {
     const Names open = catalogOf(gpu).offeredAmong(demanded_);
     if (open.empty() || !sdk().is(status, "EXCEEDS_HW_LIMIT")) return failure(gpu, names, status);
-    return "The counters conflict with an open recording: " + quoted(without(names, open)) + " and its " + quoted(open) +
-           " do not fit one pass on " + gpu.name + ". Close that recording first, or start this one without counters.";
+    return "The counters conflict with an open recording: " + quoted(without(names, open)) + " and its " +
+           quoted(open) + " do not fit one pass on " + gpu.name +
+           ". Close that recording first, or start this one without counters.";
 }
 
 CounterConfig::Handle Counting::configOf(NameId device) {

@@ -20,8 +20,9 @@ void InFlight::add(Ticket ticket, const Record& record, abi::Id dispatch) {
             return;
         }
     }
-    recorder().lose(record, "rocprofiler-sdk has not reported the end of too many launches and copies to follow "
-                            "more. Wait for the device now and then.");
+    recorder().lose(record,
+                    "rocprofiler-sdk has not reported the end of too many launches and copies to follow "
+                    "more. Wait for the device now and then.");
 }
 
 template <class Change>

@@ -45,16 +45,17 @@ std::string Tool::registerWithSdk() {
     }
     closeGateAtExit();
     if (status != 0) setUpFailure_ = "registering failed with " + sdk().describe(status);
-    return setUpFailure_.empty() ? ""
-                                 : "rocprofiler-sdk cannot be set up: " + setUpFailure_ +
-                                       ". Check the installation with rocprofv3.";
+    return setUpFailure_.empty()
+               ? ""
+               : "rocprofiler-sdk cannot be set up: " + setUpFailure_ + ". Check the installation with rocprofv3.";
 }
 
 // The SDK ignores what a tool's initialisation returns, so the outcome is kept here.
 void Tool::initialize() {
     const auto onTable = [](int32_t table, uint64_t, uint64_t, void**, uint64_t, void*) { tool().tables_ |= table; };
     tracing_.create();
-    tracing_.check("watching the runtimes", call(sdk().watchTables, +onTable, abi::kHsaTable | abi::kHipTable, nullptr));
+    tracing_.check("watching the runtimes",
+                   call(sdk().watchTables, +onTable, abi::kHsaTable | abi::kHipTable, nullptr));
     traceDeviceWork(tracing_);
     traceHip(tracing_);
     tracing_.trace(abi::kMarkerApi, onMarker);

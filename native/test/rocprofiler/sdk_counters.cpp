@@ -47,7 +47,8 @@ std::vector<Counter> define(const std::string& architecture) {
         all[9].slots.emplace_back("TCC_BUBBLE");
     }
     if (kVersion >= 500) {
-        all.push_back({"OccupancyPercent", "", "SQ_CYCLES/GRBM_GUI_ACTIVE", {"SQ_CYCLES", "GRBM_GUI_ACTIVE"}, {50}, {10}});
+        all.push_back(
+            {"OccupancyPercent", "", "SQ_CYCLES/GRBM_GUI_ACTIVE", {"SQ_CYCLES", "GRBM_GUI_ACTIVE"}, {50}, {10}});
     }
     for (int i = 0; i < 20; i++) all.push_back({"SQ_EVENT_" + std::to_string(i), "SQ", "", {}, {1.0 * i}, {1.0 * i}});
     return all;
@@ -145,7 +146,8 @@ bool hasDefinitions() {
     dladdr(reinterpret_cast<void*>(hasDefinitions), &self);
     const std::string path = self.dli_fname;
     const char* chosen = std::getenv("ROCPROFILER_METRICS_PATH");
-    const std::string folder = chosen != nullptr ? chosen : path.substr(0, path.rfind('/')) + "/../share/rocprofiler-sdk";
+    const std::string folder =
+        chosen != nullptr ? chosen : path.substr(0, path.rfind('/')) + "/../share/rocprofiler-sdk";
     return access((folder + (kVersion < 500 ? "/basic_counters.xml" : "/counter_defs.yaml")).c_str(), R_OK) == 0;
 }
 

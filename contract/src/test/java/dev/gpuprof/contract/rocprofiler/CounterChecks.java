@@ -97,7 +97,8 @@ class CounterChecks {
     void filtersAtDispatch() {
         int before = statistic("counted");
 
-        assertThat(incrementAndSpin(counting(VALU).withKernelFilter("spin")).counter(VALU)).isEqualTo(400);
+        assertThat(incrementAndSpin(counting(VALU).withKernelFilter("spin")).counter(VALU))
+                .isEqualTo(400);
         assertThat(statistic("counted")).isEqualTo(before + 1);
     }
 

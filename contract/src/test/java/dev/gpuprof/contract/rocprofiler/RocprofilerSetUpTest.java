@@ -33,10 +33,7 @@ class RocprofilerSetUpTest {
     }
 
     @ParameterizedTest(name = "{2} on {0}")
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             0.4 | launches         | no-topology          | No AMD GPU driver was found
             1.0 | launches         | no-access            | No access to /dev/kfd
             0.4 | launches         | agents-throw         | cannot list the GPUs: a C++ exception
@@ -55,7 +52,8 @@ class RocprofilerSetUpTest {
             1.0 | counter          | short-values         | counter values that gpuprof cannot read
             """)
     void copesWithAMisbehavingRocm(String sdk, String twist, String quirk, String expected) {
-        assertThat(scenario(twist, sdk).variable("FAKE_ROCM", quirk).run().succeeded()).contains(expected);
+        assertThat(scenario(twist, sdk).variable("FAKE_ROCM", quirk).run().succeeded())
+                .contains(expected);
     }
 
     @ParameterizedTest
@@ -84,17 +82,19 @@ class RocprofilerSetUpTest {
         "FAKE_ROCM_GPUS, -gfx90a, rocprofiler-sdk found no GPU"
     })
     void refusesAnEnvironmentThatHidesWork(String variable, String value, String expected) {
-        assertThat(scenario("launches", "1.0").variable(variable, value).run().succeeded()).contains(expected);
+        assertThat(scenario("launches", "1.0").variable(variable, value).run().succeeded())
+                .contains(expected);
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "0.4, gfx803, no counters for gfx803",
-        "1.0, gfx803, no counters for gfx803",
-        "1.0, gfx1100, read 0.75"
+    @CsvSource({"0.4, gfx803, no counters for gfx803", "1.0, gfx803, no counters for gfx803", "1.0, gfx1100, read 0.75"
     })
     void offersTheCountersOfTheArchitecture(String sdk, String gpu, String expected) {
-        assertThat(scenario("hitRate", sdk).variable("FAKE_ROCM_GPUS", gpu).run().succeeded()).contains(expected);
+        assertThat(scenario("hitRate", sdk)
+                        .variable("FAKE_ROCM_GPUS", gpu)
+                        .run()
+                        .succeeded())
+                .contains(expected);
     }
 
     @Test
@@ -122,7 +122,10 @@ class RocprofilerSetUpTest {
     void namesBothCopiesWhenTheRuntimeUsesAnother() {
         Path other = FakeRocm.file("0.6/lib/librocprofiler-sdk.so.0");
 
-        assertThat(scenario("launches", "1.0").variable("FAKE_ROCM_OWN_SDK", other).run().succeeded())
+        assertThat(scenario("launches", "1.0")
+                        .variable("FAKE_ROCM_OWN_SDK", other)
+                        .run()
+                        .succeeded())
                 .contains("Two copies", other.toString(), "1.0/lib/librocprofiler-sdk.so.1");
     }
 
@@ -138,14 +141,18 @@ class RocprofilerSetUpTest {
     void countsOpenClWorkOnce() {
         Needs.pocl();
 
-        assertThat(scenario("besideOpenCl", "1.0").property("gpuprof.backend", "auto").run().succeeded())
+        assertThat(scenario("besideOpenCl", "1.0")
+                        .property("gpuprof.backend", "auto")
+                        .run()
+                        .succeeded())
                 .isEqualTo("read [fromHip, increment]");
         assertThat(scenario("openClAlone", "1.0").run().succeeded()).isEqualTo("read 1");
     }
 
     @Test
     void exportsNothingThatTheSdkOrAnotherCppRuntimeCouldFind() {
-        try (NativeLibrary shim = NativeLibrary.getInstance(NativeFiles.extract(Settings.current()).library().toString())) {
+        try (NativeLibrary shim = NativeLibrary.getInstance(
+                NativeFiles.extract(Settings.current()).library().toString())) {
             assertThat(shim.getFunction("gpuprof_version")).isNotNull();
             for (String symbol : List.of("rocprofiler_configure", "rocprofiler_force_configure", "__cxa_demangle")) {
                 assertThatThrownBy(() -> shim.getFunction(symbol)).isInstanceOf(UnsatisfiedLinkError.class);

@@ -57,10 +57,11 @@ final class Scenario {
                     yield recording.profile().kernel("fromOpenCl").launches();
                 }
             }
-            case "prove" -> new Probe(NativeFiles.extract(Settings.current()), Settings.current())
-                    .run(Backend.ROCPROFILER, List.of("prove=1"))
-                    .unavailable()
-                    .orElse("no complaint");
+            case "prove" ->
+                new Probe(NativeFiles.extract(Settings.current()), Settings.current())
+                        .run(Backend.ROCPROFILER, List.of("prove=1"))
+                        .unavailable()
+                        .orElse("no complaint");
             default -> throw new IllegalArgumentException(twist);
         };
     }

@@ -157,7 +157,8 @@ class TracingChecks {
         GpuProfile profile = record(GpuConfig.defaults().withApiFunctions("hipLaunchKernel"), () -> launch("spin"));
 
         assertThat(profile.activities()).extracting(GpuActivity::name).containsOnly("hipLaunchKernel", "spin");
-        assertThat(profile.activities().stream().map(GpuActivity::correlationId).distinct()).hasSize(1);
+        assertThat(profile.activities().stream().map(GpuActivity::correlationId).distinct())
+                .hasSize(1);
     }
 
     @Test
@@ -173,8 +174,8 @@ class TracingChecks {
             CompletableFuture.runAsync(() -> hip().roctxRangeStop(started)).join();
         });
 
-        assertThat(profile.activities().stream()
-                        .sorted(Comparator.comparingLong(mark -> mark.startNanos().orElseThrow())))
+        assertThat(profile.activities().stream().sorted(Comparator.comparingLong(mark -> mark.startNanos()
+                        .orElseThrow())))
                 .extracting(GpuActivity::name)
                 .containsExactly("across threads", "outer", "mark");
     }
