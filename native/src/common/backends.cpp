@@ -1,5 +1,6 @@
 #include "common/backend.h"
 #include "opencl/opencl_backend.h"
+#include "rocprofiler/rocprofiler_backend.h"
 #include "simulator/simulator_backend.h"
 
 namespace gpuprof {
@@ -8,6 +9,7 @@ const std::vector<Backend*>& backends() {
     static const auto* const all = new std::vector<Backend*>{
         &opencl::backend(),
         &simulator::backend(),
+        &rocprofiler::backend(),
     };
     return *all;
 }

@@ -1,6 +1,7 @@
 #include "common/c_api.h"
 
 #include <unistd.h>
+#include <unwind.h>
 
 #include <cstdio>
 #include <mutex>
@@ -32,6 +33,12 @@ void forEachArmed(uint32_t among, const Visit& visit) {
 template <class Visit>
 void forEachArmed(const Visit& visit) {
     forEachArmed(UINT32_MAX, visit);
+}
+
+// Our unwinder is a private copy that sets its tables up when it first unwinds. Until then, catching
+// what a vendor's library throws through another copy aborts the process.
+void prepareToCatch() {
+    _Unwind_Backtrace([](_Unwind_Context*, void*) { return _URC_END_OF_STACK; }, nullptr);
 }
 
 // Returns the first refusal.
@@ -66,6 +73,7 @@ std::string firstAnswer(int slot, const Ask& ask) {
 const char* gpuprof_version() { return GPUPROF_VERSION "/1"; }
 
 void gpuprof_arm(const char* options) {
+    prepareToCatch();
     shielded([&] {
         const Options parsed(options);
         auto& setup = immortal<Setup>();

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <unistd.h>
-#include <unwind.h>
 
 #include <vector>
 
@@ -86,12 +85,6 @@ void bindAll(Library& library, abi::Functions& to) {
                 "rocprofiler_configure_callback_dispatch_profile_counting_service");
 }
 
-// Our unwinder is a private copy that sets up its tables when it first unwinds. Until then, catching what
-// the SDK's copy throws aborts the process.
-void prepareToCatch() {
-    _Unwind_Backtrace([](_Unwind_Context*, void*) { return _URC_END_OF_STACK; }, nullptr);
-}
-
 }  // namespace
 
 std::string Sdk::load() {
@@ -105,7 +98,6 @@ std::string Sdk::load() {
                ". Install what it depends on, or add ROCm's lib folder to LD_LIBRARY_PATH.";
     }
     path_ = library.path();
-    prepareToCatch();
     library.bind(getVersion, "rocprofiler_get_version");
     if (getVersion != nullptr && (call(getVersion, &major_, &minor_, &patch_) != 0 || major_ > 1 || !isAtLeast(0, 4))) {
         return "rocprofiler-sdk has an unknown version: " + path_ + " is " + version() +
