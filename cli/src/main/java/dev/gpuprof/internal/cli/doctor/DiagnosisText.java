@@ -1,0 +1,88 @@
+package dev.gpuprof.internal.cli.doctor;
+
+import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.text.Units;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A diagnosis for a terminal. */
+final class DiagnosisText {
+    private static final int WIDTH = 100;
+    private static final int LABEL_WIDTH = 12;
+
+    private final StringBuilder text = new StringBuilder();
+
+    private DiagnosisText() {}
+
+    static String of(Diagnosis diagnosis) {
+        DiagnosisText page = new DiagnosisText();
+        page.text.append("gpuprof " + diagnosis.gpuprof() + ", Java " + diagnosis.java() + ", " + diagnosis.system() + "\n");
+        diagnosis.backends().forEach(page::backend);
+        if (!diagnosis.warnings().isEmpty()) {
+            page.text.append("\nWarnings\n");
+            diagnosis.warnings().forEach(warning -> page.wrapped("  - ", warning));
+        }
+        return page.text + "\n" + conclusion(diagnosis);
+    }
+
+    private void backend(Diagnosis.Checked backend) {
+        text.append("\n" + backend.name() + ": " + (backend.works() ? "works" : "unavailable") + "\n");
+        row("library", backend.library());
+        row("version", backend.version());
+        for (Diagnosis.FoundDevice device : backend.devices()) {
+            row("device", device.name() + (device.counters() == 0 ? "" : ", with " + device.counters() + " counters"));
+        }
+        row("observes", backend.observes().stream()
+                .filter(observed -> observed.coverage().equals("full"))
+                .map(Diagnosis.Observed::domain)
+                .collect(Collectors.joining(", ")));
+        for (Diagnosis.Observed observed : backend.observes()) {
+            if (!observed.coverage().equals("full")) {
+                row(observed.coverage().equals("partial") ? "partly" : "not seen",
+                        observed.domain() + (observed.why() == null ? "" : ": " + observed.why()));
+            }
+        }
+        row("offers", String.join(", ", backend.offers()));
+        backend.devices().stream().map(Diagnosis.FoundDevice::whyNoCounters).distinct().forEach(why -> row("counters", why));
+        // These two back ends call themselves usable only after that.
+        if (backend.works() && backend.name().equals(Backend.OPENCL.label())) {
+            row("proof", "A test kernel was captured, with its time, on each device.");
+        } else if (backend.works() && backend.name().equals(Backend.SIMULATOR.label())) {
+            row("proof", "A test kernel gave the counts that are known for it.");
+        }
+        row("fix", backend.problem());
+    }
+
+    private static String conclusion(Diagnosis diagnosis) {
+        List<String> working = diagnosis.backends().stream()
+                .filter(Diagnosis.Checked::works)
+                .map(Diagnosis.Checked::name)
+                .toList();
+        if (working.isEmpty()) {
+            return "No back end works. Follow the fix for your device; without one, follow the simulator's.";
+        }
+        return "Usable: " + String.join(", ", working) + "."
+                + (working.contains(Backend.SIMULATOR.label())
+                        ? " The simulator runs only with -Dgpuprof.backend=simulator."
+                        : "");
+    }
+
+    private void row(String label, @Nullable String value) {
+        if (value != null && !value.isEmpty()) {
+            wrapped("  " + label + " ".repeat(LABEL_WIDTH - 2 - label.length()), value);
+        }
+    }
+
+    private void wrapped(String start, String value) {
+        StringBuilder line = new StringBuilder(start);
+        for (String word : Units.printable(value).split(" +")) {
+            if (line.length() > start.length() && line.length() + word.length() > WIDTH) {
+                text.append(line.toString().stripTrailing()).append('\n');
+                line = new StringBuilder(" ".repeat(start.length()));
+            }
+            line.append(word).append(' ');
+        }
+        text.append(line.toString().stripTrailing()).append('\n');
+    }
+}

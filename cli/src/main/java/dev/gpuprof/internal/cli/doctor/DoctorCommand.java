@@ -1,0 +1,35 @@
+package dev.gpuprof.internal.cli.doctor;
+
+import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.files.JsonFile;
+import dev.gpuprof.internal.settings.Settings;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** gpuprof doctor. */
+@Command(
+        name = "doctor",
+        description = "Says which back ends work on this machine, and how to fix the others.",
+        exitCodeList = {"0:a back end works", "1:no back end works", "2:bad input"},
+        footer = "  gpuprof doctor --json")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class DoctorCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Option(names = "--json", description = "Print the same facts as JSON.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        Diagnosis diagnosis = Diagnosis.ofThisMachine(Settings.current());
+        PrintWriter out = command.commandLine().getOut();
+        out.println(json ? JsonFile.write(diagnosis) : DiagnosisText.of(diagnosis));
+        out.flush();
+        return diagnosis.works() ? Main.PASSED : Main.FINDING;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.gpuprof.internal.cli.report;
+
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.Percent;
+import dev.gpuprof.internal.cli.compare.Thresholds;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** gpuprof report. */
+@Command(
+        name = "report",
+        description = "Writes one HTML file with timelines, counters by source line, and findings. It works offline.",
+        exitCodeList = {"0:written, whatever it shows", "2:bad input"},
+        footer = "  gpuprof report target/gpuprof -o report.html --base main-results")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class ReportCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "RESULTS", description = "A results folder or file.")
+    private Path source;
+
+    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "The file to write; report.html by default.")
+    private Path output = Path.of("report.html");
+
+    @Option(names = "--base", paramLabel = "RESULTS", description = "Earlier results. Regressions against them come first.")
+    private @Nullable Path base;
+
+    @Option(
+            names = "--time-threshold",
+            paramLabel = "N%",
+            converter = Percent.class,
+            description = "With --base: a kernel time that grows by more than this is a regression.")
+    private @Nullable Double timeThreshold;
+
+    @Option(
+            names = "--counter-threshold",
+            paramLabel = "N%",
+            converter = Percent.class,
+            description = "With --base: the same for hardware counters and instructions.")
+    private @Nullable Double counterThreshold;
+
+    @Option(names = "--mixed-runs", description = "Accept files from several builds in one folder.")
+    private boolean mixedRuns;
+
+    @Override
+    public Integer call() {
+        if (base == null && (timeThreshold != null || counterThreshold != null)) {
+            throw new GpuProfilingException("A threshold needs results to compare with. Name them with --base.");
+        }
+        Output.refuseOverwriting(output, source, Objects.requireNonNullElse(base, source));
+        ReportData data = ReportData.read(source, base, new Thresholds(timeThreshold, counterThreshold), mixedRuns);
+        Output.write(output, Page.of(data));
+        command.commandLine().getErr().println("Wrote " + output);
+        return Main.PASSED;
+    }
+}

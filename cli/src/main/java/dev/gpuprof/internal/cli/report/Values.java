@@ -1,0 +1,42 @@
+package dev.gpuprof.internal.cli.report;
+
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.ResultFile;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A result's metrics by scope and name, with the reasons for those that are missing. */
+final class Values {
+    /** It has either a value or a reason. */
+    record Value(@Nullable BigDecimal value, @Nullable String unit, @Nullable Boolean atLeast, @Nullable String whyNot) {}
+
+    private final Map<String, Map<String, Value>> scopes = new LinkedHashMap<>();
+
+    Values(ResultFile result) {
+        for (Metric metric : result.metrics()) {
+            put(metric.scope(), metric.name(), new Value(metric.value(), metric.unit(), metric.atLeast(), null));
+        }
+        // A kernel's name may hold spaces, and a metric's may not.
+        result.notMeasured().forEach((key, why) -> {
+            int space = key.lastIndexOf(' ');
+            put(key.substring(0, Math.max(0, space)), key.substring(space + 1), new Value(null, null, null, why));
+        });
+    }
+
+    private void put(String scope, String name, Value value) {
+        scopes.computeIfAbsent(scope, absent -> new LinkedHashMap<>()).putIfAbsent(name, value);
+    }
+
+    Map<String, Value> in(String scope) {
+        return scopes.getOrDefault(scope, Map.of());
+    }
+
+    /** NaN if it was not measured. That fails every comparison, so no finding can rest on it. */
+    double number(String scope, String name) {
+        Value found = in(scope).get(name);
+        BigDecimal value = found == null ? null : found.value();
+        return value == null ? Double.NaN : value.doubleValue();
+    }
+}

@@ -1,0 +1,73 @@
+// Numbers for people. What has no value reads "not measured", never 0.
+
+const WHOLE = new Intl.NumberFormat('en-US', {maximumFractionDigits: 0});
+const SHORT = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 4});
+
+const KIND_NAMES = {
+  kernel: 'kernel',
+  copy_to_device: 'copy to device',
+  copy_from_device: 'copy to host',
+  copy_within_device: 'copy within device',
+  api_call: 'API call',
+};
+
+function kindName(kind) {
+  return KIND_NAMES[kind] ?? kind;
+}
+
+function number(value) {
+  return (Math.abs(value) >= 1000 ? WHOLE : SHORT).format(value);
+}
+
+function scaled(value, step, units) {
+  let unit = 0;
+  for (; Math.abs(value) >= step && unit < units.length - 1; unit++) value /= step;
+  return `${number(value)}\u00a0${units[unit]}`;
+}
+
+function time(nanos) {
+  return scaled(nanos, 1000, ['ns', 'µs', 'ms', 's']);
+}
+
+function bytes(count) {
+  return scaled(count, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
+}
+
+function plural(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function isMeasured(measure) {
+  return measure?.value !== undefined;
+}
+
+function notMeasured(why) {
+  return html('span.unmeasured', {title: why}, 'not measured');
+}
+
+/** Times are in nanoseconds in a test, and in microseconds in a benchmark. */
+function magnitude(measure) {
+  if (!isMeasured(measure)) return undefined;
+  return measure.unit.startsWith('us') ? measure.value * 1000 : measure.value;
+}
+
+/** The exact value shows on hovering. */
+function shown(measure) {
+  if (!isMeasured(measure)) return notMeasured(measure?.whyNot);
+  const unit = measure.unit.replace(/\/op$/, '');
+  const format = unit === 'ns' || unit === 'us' ? time : unit === 'B' ? bytes : number;
+  return html('span', {title: `${measure.value} ${measure.unit}`},
+    measure.atLeast && html('small', {}, 'at least '),
+    format(magnitude(measure)),
+    unit !== measure.unit && html('small', {}, '/op'));
+}
+
+/** Where a value lies between two others on a logarithmic axis, as a CSS length. */
+function logPosition(value, low, high) {
+  return `${100 * Math.log(Math.max(value, low) / low) / Math.log(high / low)}%`;
+}
+
+/** A result's id without its package. */
+function shortName(id) {
+  return id.replace(/^(?:[a-z_]\w*\.)+(?=[A-Z])/, '');
+}

@@ -1,0 +1,108 @@
+// A result's kernels: a table of all, their arithmetic intensity, and a panel for each.
+
+const NOT_COUNTERS = ['launches', 'kernelTime'];
+
+function percentile(kernel, percent) {
+  return kernel.percentiles ? time(kernel.percentiles[percent]) : notMeasured(kernel.values.kernelTime?.whyNot);
+}
+
+/** A box from the 25th to the 75th percentile, on a line from the shortest launch to the longest. */
+function distribution(kernel, low, high) {
+  const nanos = kernel.percentiles;
+  if (!nanos) return notMeasured(kernel.values.kernelTime?.whyNot);
+  const at = percent => logPosition(nanos[percent], low, high);
+  const part = (name, from, to) => html(`i.${name}`, {style: `left:${at(from)};width:calc(${at(to)} - ${at(from)})`});
+  const title = Object.entries(nanos).map(([percent, value]) => `${percent}%: ${time(value)}`).join('\n');
+  return html('div.box', {title}, part('whisker', 0, 100), part('middle', 25, 75), part('median', 50, 50));
+}
+
+function kernelTable(kernels, reveal) {
+  const timed = kernels.filter(kernel => kernel.percentiles);
+  const low = Math.max(1, Math.min(...timed.map(kernel => kernel.percentiles[0])));
+  const high = Math.max(low * 2, ...timed.map(kernel => kernel.percentiles[100]));
+  const valueColumn = (title, name) => ({title, classes: '.number', cell: kernel => shown(kernel.values[name])});
+  const ifAny = (title, name) => kernels.some(kernel => isMeasured(kernel.values[name])) ? [valueColumn(title, name)] : [];
+  const columns = [
+    {
+      title: 'Kernel',
+      classes: '.name',
+      cell: kernel => html('button.link.code', {onclick: () => reveal(kernel.name)}, breakable(kernel.name)),
+    },
+    valueColumn('Launches', 'launches'),
+    valueColumn('Time', 'kernelTime'),
+    ...timed.length === 0 ? [] : [
+      {title: 'Min', classes: '.number.wide', cell: kernel => percentile(kernel, 0)},
+      {title: 'Median', classes: '.number', cell: kernel => percentile(kernel, 50)},
+      {title: 'Max', classes: '.number.wide', cell: kernel => percentile(kernel, 100)},
+      {title: 'Distribution (log scale)', cell: kernel => distribution(kernel, low, high)},
+    ],
+    ...ifAny('Sectors per load', 'global.load.sectorsPerRequest'),
+    ...ifAny('Sectors per store', 'global.store.sectorsPerRequest'),
+    ...ifAny('Bank conflicts', 'shared.bankConflicts'),
+    ...ifAny('Divergent branches', 'branches.divergent'),
+  ];
+  return fill(table(columns, kernels), {id: 'kernels'}, []);
+}
+
+function intensitySection(kernels) {
+  const intensity = kernel => kernel.values.arithmeticIntensity.value;
+  const known = kernels.filter(kernel => isMeasured(kernel.values.arithmeticIntensity));
+  const positive = known.map(intensity).filter(value => value > 0);
+  if (positive.length === 0) return undefined;
+  const first = Math.min(-2, Math.floor(Math.log10(Math.min(...positive))));
+  const last = Math.max(2, Math.ceil(Math.log10(Math.max(...positive))));
+  const at = value => `left:${logPosition(value, 10 ** first, 10 ** last)}`;
+  const decades = Array.from({length: last - first + 1}, (_, i) => 10 ** (first + i));
+  const rows = known.toSorted((a, b) => intensity(b) - intensity(a)).map(kernel => [
+    html('span.code', {}, breakable(kernel.name)),
+    html('div.axis', {},
+      decades.map(decade => html('i.rule', {style: at(decade)})),
+      intensity(kernel) > 0 && html('i.dot', {style: at(intensity(kernel))})),
+    html('span.number', {}, number(intensity(kernel))),
+  ]);
+  return section('Arithmetic intensity',
+    html('div.intensity', {id: 'intensity'}, rows, html('span'),
+      html('div.axis', {}, decades.map(decade => html('small', {style: at(decade)}, number(decade))))),
+    note('Flops for each byte of global memory that the kernel asks for. The further left, the more memory limits it.'));
+}
+
+function pairs(title, entries) {
+  return entries.length > 0 && [
+    html('h4', {}, title),
+    html('dl', {}, entries.map(([name, value, hint]) =>
+      html('div', {}, html('dt', {title: hint}, breakable(name)), html('dd', {}, value)))),
+  ];
+}
+
+function launchCounts(counts) {
+  return counts.map(([name, count]) => [name, `${number(count)}×`]);
+}
+
+/** A panel is filled when it is first opened, since a test can have hundreds of kernels. */
+function kernelPanel(result, kernel) {
+  const findings = result.findings.filter(finding => finding.subject === kernel.name);
+  const element = html('details.panel', {ontoggle: () => element.open && open()}, html('summary', {},
+    html('span.code', {}, kernel.name),
+    [...new Set(findings.map(finding => finding.title))].map(title => badge('warn', title))));
+  let sources;
+
+  function open() {
+    element.open = true;
+    if (sources) return sources;
+    sources = kernel.sources.map((source, index) => new SourceView(source, index, kernel, findings));
+    const sites = result.sites.filter(site => site.kind === 'kernel' && site.name === kernel.name && site.callSite);
+    fill(element, {}, [
+      sources.map(source => source.element),
+      pairs('Counters', Object.entries(kernel.values).filter(([name]) => !NOT_COUNTERS.includes(name))
+        .map(([name, measure]) => [name, shown(measure), report.counters[name]])),
+      html('div.columns', {}, [
+        pairs('Launch shapes (work-items / group)', launchCounts(Object.entries(kernel.shapes))),
+        pairs('Launched from', launchCounts(sites.map(site => [site.callSite, site.count]))),
+        pairs('Programs', launchCounts(Object.entries(kernel.programs))),
+      ].filter(Boolean).map(column => html('div', {}, column))),
+    ]);
+    return sources;
+  }
+
+  return {element, open, hasFindings: findings.length > 0};
+}

@@ -1,0 +1,122 @@
+// The first view: the counts, and every result in a table that can be searched and sorted.
+
+// It outlives the view, so that coming back from a result finds the table as it was.
+const listing = {query: '', column: undefined, descending: false};
+
+/** Regressions first, then failures, then findings. */
+function urgency(result) {
+  return 4 * (hasRegressed(result)) + 2 * (result.outcome === 'failed') + (result.findings.length > 0);
+}
+
+function statusBadges(result) {
+  const regressed = hasRegressed(result);
+  return html('span.badges', {},
+    regressed && badge('bad', 'regressed'),
+    result.outcome === 'failed' ? badge('bad', 'failed') : !regressed && badge('good', result.outcome));
+}
+
+function totalColumn(title, name, classes = '') {
+  return {
+    title,
+    classes: `.number${classes}`,
+    cell: result => shown(result.totals[name]),
+    key: result => magnitude(result.totals[name]),
+  };
+}
+
+function findingTitles(result) {
+  return [...new Set(result.findings.map(finding => finding.title))];
+}
+
+const OVERVIEW_COLUMNS = [
+  {
+    title: 'Name',
+    classes: '.name',
+    cell: result => [
+      linkTo(result, breakable(shortName(result.id))),
+      html('div.badges', {}, findingTitles(result).map(title => badge('warn', title))),
+    ],
+    key: result => shortName(result.id),
+  },
+  {title: 'Status', classes: '', cell: statusBadges, key: urgency},
+  {title: 'Back end', classes: '.wide', cell: result => result.backend, key: result => result.backend},
+  totalColumn('Launches', 'launches'),
+  totalColumn('Kernel time', 'kernelTime'),
+  totalColumn('To device', 'bytesToDevice', '.wide'),
+  totalColumn('To host', 'bytesFromDevice', '.wide'),
+];
+
+function searchText(result) {
+  return [
+    result.id, result.name, result.kind, result.outcome, result.backend, findingTitles(result),
+    hasRegressed(result) ? 'regressed' : '', result.kernels.map(kernel => kernel.name),
+  ].flat().join('\n').toLowerCase();
+}
+
+/** What was not measured comes last in both directions. */
+function compareKeys(a, b, descending) {
+  if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
+  return (descending ? -1 : 1) * (typeof a === 'string' ? a.localeCompare(b, 'en', {numeric: true}) : a - b);
+}
+
+function resultsTable() {
+  const results = report.results.toSorted((a, b) => urgency(b) - urgency(a));
+  const view = table(OVERVIEW_COLUMNS, results);
+  const body = view.querySelector('tbody');
+  const headings = [...view.querySelectorAll('th')];
+  const rows = results.map((result, i) => ({result, element: body.rows[i], text: searchText(result)}));
+  const count = html('span.note', {id: 'matches', role: 'status'});
+
+  function update() {
+    const words = listing.query.toLowerCase().split(/\s+/);
+    const matching = rows.filter(row => words.every(word => row.text.includes(word)));
+    const key = listing.column?.key;
+    if (key) matching.sort((a, b) => compareKeys(key(a.result), key(b.result), listing.descending));
+    replace(body, matching.map(row => row.element));
+    count.textContent = `${number(matching.length)} of ${number(rows.length)}`;
+    const direction = listing.descending ? 'descending' : 'ascending';
+    headings.forEach((heading, i) =>
+      heading.setAttribute('aria-sort', OVERVIEW_COLUMNS[i] === listing.column ? direction : 'none'));
+  }
+
+  function sortBy(column) {
+    const largestFirst = typeof column.key(results[0]) !== 'string';
+    listing.descending = column === listing.column ? !listing.descending : largestFirst;
+    listing.column = column;
+    update();
+  }
+
+  OVERVIEW_COLUMNS.forEach((column, i) =>
+    replace(headings[i], html('button', {onclick: () => sortBy(column)}, column.title)));
+  const search = html('input', {
+    type: 'search', id: 'search', value: listing.query, 'aria-label': 'Search',
+    placeholder: 'Search tests, kernels and findings',
+    oninput() {
+      listing.query = search.value;
+      update();
+    },
+  });
+  update();
+  view.id = 'results';
+  return [html('div.toolbar', {}, search, count), view];
+}
+
+function overview() {
+  const counted = (label, tone, test) => {
+    const count = report.results.filter(test).length;
+    return tile(label, number(count), count > 0 ? tone : 'plain');
+  };
+  return [
+    html('div.tiles', {},
+      counted('Tests', 'plain', result => result.kind !== 'benchmark'),
+      counted('Benchmarks', 'plain', result => result.kind === 'benchmark'),
+      report.base !== undefined && counted('Regressed', 'bad', hasRegressed),
+      counted('Failed', 'bad', result => result.outcome === 'failed'),
+      counted('With findings', 'warn', result => result.findings.length > 0)),
+    report.leftOut.length > 0 && html('details.notice', {},
+      html('summary', {}, `Left out ${plural(report.leftOut.length, 'result')} of an earlier build; --mixed-runs accepts them.`),
+      html('ul', {}, report.leftOut.map(id => html('li', {}, id)))),
+    report.base !== undefined && regressionsSection(),
+    section('Results', resultsTable()),
+  ];
+}

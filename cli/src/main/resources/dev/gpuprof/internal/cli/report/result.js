@@ -1,0 +1,95 @@
+// The view of one test or benchmark.
+
+const MOST_PANELS_OPEN = 5;
+
+const MAIN_TOTALS = {
+  launches: 'Launches',
+  kernelTime: 'Kernel time',
+  busyTime: 'Device busy',
+  bytesToDevice: 'To device',
+  bytesFromDevice: 'To host',
+};
+
+// Shown unless they are known to be zero.
+const OTHER_TOTALS = {
+  bytesWithinDevice: 'Within device',
+  mappedBytes: 'Mapped',
+  filledBytes: 'Filled',
+  communicatedBytes: 'Communicated',
+  allocatedBytes: 'Allocated',
+  builds: 'Builds',
+};
+
+function toneOf(finding) {
+  return finding.problem === 'KERNEL_ERROR' ? 'bad' : 'warn';
+}
+
+function findingCard(finding, reveal) {
+  const place = finding.place;
+  return html(`article.finding.${toneOf(finding)}`, {},
+    html('h3', {}, finding.title, html('span.code', {}, breakable(finding.subject))),
+    html('p', {}, finding.evidence),
+    place && html('button.place', {onclick: () => reveal(finding.subject, place)},
+      html('span', {}, `line ${place.line}`), html('code', {}, place.code)),
+    html('p.fix', {}, html('b', {}, 'Usual fix: '), finding.fix));
+}
+
+function totalsTiles(totals) {
+  const others = Object.entries(OTHER_TOTALS).filter(([name]) => totals[name] && (totals[name].value !== 0 || totals[name].atLeast));
+  return html('div.tiles.small', {}, [...Object.entries(MAIN_TOTALS), ...others]
+    .map(([name, label]) => tile(label, shown(totals[name]))));
+}
+
+function sitesSection(result) {
+  const sites = result.sites.filter(site => site.kind !== 'kernel');
+  return sites.length > 0 && section('Copies, builds and other calls', table([
+    {title: 'What', cell: site => kindName(site.kind)},
+    {title: 'Call', classes: '.name.code.wide', cell: site => site.name},
+    {title: 'From', classes: '.name.code', cell: site => site.callSite ? breakable(site.callSite) : notMeasured()},
+    {title: 'Count', classes: '.number', cell: site => number(site.count)},
+    {title: 'Size', classes: '.number', cell: site => site.bytes !== undefined && bytes(site.bytes)},
+  ], sites));
+}
+
+// A tooltip cannot be reached on a touch screen, so the reasons are also written out.
+function reasonsSection(result) {
+  const measures = [result.totals, ...result.kernels.map(kernel => kernel.values)].flatMap(Object.values);
+  const reasons = [...new Set(measures.map(measure => measure.whyNot).filter(Boolean))];
+  return reasons.length > 0 && html('details.reasons', {},
+    html('summary', {}, 'Why some values were not measured'), html('ul', {}, reasons.map(why => html('li', {}, why))));
+}
+
+function resultView(result) {
+  const weight = kernel => magnitude(kernel.values.kernelTime) ?? kernel.values.instructions?.value ?? 0;
+  const kernels = result.kernels.toSorted((a, b) => weight(b) - weight(a));
+  const panels = new Map(kernels.map(kernel => [kernel.name, kernelPanel(result, kernel)]));
+  const suspects = [...panels.values()].filter(panel => panel.hasFindings);
+  (suspects.length > 0 ? suspects.slice(0, MOST_PANELS_OPEN) : [...panels.values()].slice(0, 1)).forEach(panel => panel.open());
+
+  function reveal(name, place) {
+    const panel = panels.get(name);
+    const sources = panel.open();
+    if (place) sources[place.source].point(place);
+    else panel.element.scrollIntoView();
+  }
+
+  const facts = [
+    result.kind, result.backend && `back end ${result.backend}`,
+    ...result.devices.map(device => `device ${device.index}: ${device.name}`),
+  ];
+  return [
+    html('nav', {}, html('a', {href: '#'}, '← All results')),
+    html('h1', {title: result.id}, html('span', {}, breakable(shortName(result.id))), statusBadges(result)),
+    note(!result.id.includes(result.name.replace(/\(.*\)$/, '')) && `${result.name} · `, facts.filter(Boolean).join(' · ')),
+    result.failure !== undefined && html('pre.failure', {}, result.failure),
+    totalsTiles(result.totals),
+    report.base !== undefined && changesSection(result),
+    result.findings.length > 0 &&
+      section('Findings', html('div.findings', {}, result.findings.map(finding => findingCard(finding, reveal)))),
+    kernels.length > 0 && section('Kernels', kernelTable(kernels, reveal), [...panels.values()].map(panel => panel.element)),
+    intensitySection(kernels),
+    timelineSection(result),
+    sitesSection(result),
+    reasonsSection(result),
+  ];
+}

@@ -1,0 +1,212 @@
+// One result's tracks on a time axis that can be zoomed and panned.
+
+const AXIS_HEIGHT = 24;
+const TITLE_HEIGHT = 22;
+const LANE_HEIGHT = 22;
+const SHORTEST_VIEW_NANOS = 100;
+const CHARACTER_WIDTH = 6.7;
+
+const FAMILIES = new Map([
+  ['kernel', 'kernel'], ['region', 'region'], ['build', 'build'], ['communication', 'copy'], ['fill', 'copy'],
+  ['map', 'copy'], ['copy_to_device', 'copy'], ['copy_from_device', 'copy'], ['copy_within_device', 'copy'],
+]);
+const FAMILY_NAMES = {kernel: 'kernel', copy: 'copy, map or fill', build: 'build', region: 'region', host: 'other'};
+
+const familyOf = bar => FAMILIES.get(bar.kind) ?? 'host';
+const endOf = bar => bar.start + (bar.nanos ?? 0);
+
+/** The span of time that holds these bars, with a margin. */
+function extentOf(bars) {
+  const from = bars.reduce((least, bar) => Math.min(least, bar.start), Infinity);
+  const to = bars.reduce((most, bar) => Math.max(most, endOf(bar)), from + SHORTEST_VIEW_NANOS);
+  const margin = (to - from) / 40;
+  return {from: from - margin, to: to + margin};
+}
+
+function describeBar(bar) {
+  const length = bar.nanos === undefined ? 'duration not measured' : time(bar.nanos);
+  if (bar.joined) return `${number(bar.joined)} joined events over ${length}; the longest is ${bar.name}`;
+  return [
+    `${kindName(bar.kind)} ${bar.name}`, length, `at ${time(bar.start)}`,
+    bar.bytes !== undefined && bytes(bar.bytes), bar.callSite,
+  ].filter(Boolean).join(' · ');
+}
+
+class Timeline {
+  constructor(data) {
+    this.rows = data.rows;
+    this.bars = data.rows.flatMap(row => row.lanes.flat());
+    this.whole = extentOf(this.bars);
+    // A build can take a thousand times as long as all the kernels, which would leave them one pixel.
+    const kernels = this.bars.filter(bar => bar.kind === 'kernel');
+    const work = this.bars.filter(bar => ['kernel', 'copy'].includes(familyOf(bar)));
+    const lastBuild = this.bars.reduce((last, bar) => bar.kind === 'build' ? Math.max(last, endOf(bar)) : last, 0);
+    const builtFirst = kernels.length > 0 && kernels.every(bar => bar.start >= lastBuild);
+    this.view = builtFirst ? extentOf(work.filter(bar => bar.start >= lastBuild)) : this.whole;
+
+    this.drawn = new WeakMap();
+    this.range = html('span.note', {id: 'range'});
+    this.readout = html('p.readout', {}, 'Point at a bar for its details. Drag to pan; double-click or Ctrl+scroll to zoom.');
+    this.picture = svg('svg', {
+      id: 'timeline', tabindex: 0, role: 'img', 'aria-label': 'Timeline. Plus and minus zoom; the arrow keys pan.',
+      onwheel: event => this.onWheel(event),
+      onkeydown: event => this.onKey(event),
+      onpointerdown: event => this.onPress(event),
+      onpointermove: event => this.onMove(event),
+      ondblclick: event => this.zoom(1 / 4, this.shareAt(event)),
+    });
+    new ResizeObserver(() => requestAnimationFrame(() => this.draw())).observe(this.picture);
+  }
+
+  elements() {
+    const families = new Set(this.bars.map(familyOf));
+    return [
+      html('div.toolbar', {},
+        html('button', {id: 'zoom-in', onclick: () => this.zoom(1 / 2)}, 'Zoom in'),
+        html('button', {id: 'zoom-out', onclick: () => this.zoom(2)}, 'Zoom out'),
+        html('button', {id: 'zoom-all', onclick: () => this.show(this.whole.from, Infinity)}, 'Show all'),
+        this.range,
+        html('span.legend', {}, Object.entries(FAMILY_NAMES).filter(([family]) => families.has(family))
+          .map(([family, name]) => html('span', {}, html(`i.${family}`), name)))),
+      html('div.timeline', {}, html('div.tracks', {}, this.picture), this.readout),
+    ];
+  }
+
+  get length() {
+    return this.view.to - this.view.from;
+  }
+
+  show(from, length) {
+    const fitted = Math.min(length, this.whole.to - this.whole.from);
+    const start = Math.min(Math.max(from, this.whole.from), this.whole.to - fitted);
+    this.view = {from: start, to: start + fitted};
+    this.draw();
+  }
+
+  /** The time at this share of the width stays in place. */
+  zoom(factor, share = 0.5) {
+    const length = Math.max(this.length * factor, SHORTEST_VIEW_NANOS);
+    this.show(this.view.from + (this.length - length) * share, length);
+  }
+
+  pan(share) {
+    this.show(this.view.from + this.length * share, this.length);
+  }
+
+  shareAt(event) {
+    const box = this.picture.getBoundingClientRect();
+    return (event.clientX - box.left) / box.width;
+  }
+
+  // A plain wheel scrolls the page. A pinch on a touchpad arrives with the Ctrl key.
+  onWheel(event) {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    this.zoom(Math.exp(Math.max(-50, Math.min(50, event.deltaY)) / 100), this.shareAt(event));
+  }
+
+  onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === '+' || event.key === '=') this.zoom(1 / 2);
+    else if (event.key === '-') this.zoom(2);
+    else if (event.key === 'ArrowLeft') this.pan(-0.2);
+    else if (event.key === 'ArrowRight') this.pan(0.2);
+    else return;
+    event.preventDefault();
+  }
+
+  onPress(event) {
+    this.explain(event.target);
+    this.grabbed = this.shareAt(event);
+    this.picture.setPointerCapture(event.pointerId);
+  }
+
+  onMove(event) {
+    if (this.picture.hasPointerCapture(event.pointerId)) {
+      this.pan(this.grabbed - this.shareAt(event));
+      this.grabbed = this.shareAt(event);
+    } else {
+      this.explain(event.target);
+    }
+  }
+
+  explain(shape) {
+    if (this.drawn.has(shape)) this.readout.textContent = describeBar(this.drawn.get(shape));
+  }
+
+  draw() {
+    const width = this.picture.getBoundingClientRect().width;
+    if (width === 0) return;
+    const x = nanos => (nanos - this.view.from) / this.length * width;
+    const shapes = [];
+    let y = AXIS_HEIGHT;
+    for (const row of this.rows) {
+      shapes.push(svg('line', {x1: 0, x2: width, y1: y, y2: y}), svg('text', {x: 8, y: y + 15, class: 'track'}, row.name));
+      y += TITLE_HEIGHT;
+      for (const lane of row.lanes) {
+        shapes.push(this.drawLane(lane, x, y, width));
+        y += LANE_HEIGHT;
+      }
+      y += 4;
+    }
+    this.picture.setAttribute('height', y);
+    replace(this.picture, this.drawAxis(x, y, width), shapes);
+    const from = Math.max(this.view.from, 0);
+    this.range.textContent = `${time(this.view.to - from)} of ${time(this.whole.to)}, from ${time(from)}`;
+  }
+
+  // Ticks count from the left edge: far from zero, absolute times would all read the same.
+  drawAxis(x, height, width) {
+    const least = this.length / width * 80;
+    const power = 10 ** Math.floor(Math.log10(least));
+    const step = [1, 2, 5, 10].map(digit => digit * power).find(each => each >= least);
+    const origin = Math.max(this.view.from, 0);
+    const ticks = [];
+    for (let offset = 0; origin + offset < this.view.to; offset += step) {
+      const at = x(origin + offset);
+      ticks.push(svg('line', {x1: at, x2: at, y1: 0, y2: height, class: 'grid'}));
+      if (at < width - 60) ticks.push(svg('text', {x: at + 5, y: 16, class: 'tick'}, offset ? `+${time(offset)}` : time(origin)));
+    }
+    return ticks;
+  }
+
+  drawLane(lane, x, y, width) {
+    const shapes = [];
+    let covered = -Infinity;
+    for (const bar of lane) {
+      if (endOf(bar) < this.view.from || bar.start > this.view.to) continue;
+      const left = Math.max(x(bar.start), 0);
+      const right = Math.max(Math.min(x(endOf(bar)), width), left + 2);
+      // Many events can fall on one pixel, and one shape is enough for them.
+      if (right < covered + 1) continue;
+      covered = right;
+      const classes = `bar ${familyOf(bar)}${bar.joined ? ' joined' : ''}`;
+      const shape = bar.nanos === undefined
+        ? svg('path', {d: `M${left} ${y + 2}l7 7l-7 7l-7 -7z`, class: classes})
+        : svg('rect', {x: left, y, width: right - left, height: LANE_HEIGHT - 4, rx: 2, class: classes});
+      this.drawn.set(shape, bar);
+      shapes.push(shape);
+      const room = Math.floor((right - left - 8) / CHARACTER_WIDTH);
+      const label = bar.joined ? `${bar.joined} events` : bar.name;
+      if (room >= 4) {
+        shapes.push(svg('text', {x: left + 4, y: y + 13, class: 'inside'},
+          label.length > room ? `${label.slice(0, room - 1)}…` : label));
+      }
+    }
+    return shapes;
+  }
+}
+
+function timelineSection(result) {
+  const data = result.timeline;
+  if (data.rows.length === 0) return section('Timeline', note('No events were recorded.'));
+  const timeline = new Timeline(data);
+  return section('Timeline', timeline.elements(), note(
+    result.kind === 'benchmark' && 'This is the last measured iteration. ',
+    data.omitted > 0 && `It shows the first ${number(data.events)} of ${number(data.events + data.omitted)} events; ` +
+      'the totals cover all. ',
+    data.thinned && `It is thinned: neighbouring events are joined into paler bars. ` +
+      `gpuprof export --format trace keeps all ${number(data.events)}. `,
+    timeline.bars.some(bar => bar.nanos === undefined) &&
+      'A diamond stands where work was submitted whose duration was not measured.'));
+}

@@ -1,0 +1,1 @@
+add_library(crashing-driver MODULE crashing_driver.cpp)
