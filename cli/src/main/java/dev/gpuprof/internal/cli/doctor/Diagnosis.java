@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the doctor found. Its JSON form is what --json prints; docs/report.md describes the members. */
-record Diagnosis(String gpuprof, String java, String system, boolean works, List<Checked> backends, List<String> warnings) {
+record Diagnosis(
+        String gpuprof, String java, String system, boolean works, List<Checked> backends, List<String> warnings) {
 
     /** @param problem cause and remedy, if it does not work */
     record Checked(
@@ -32,7 +33,8 @@ record Diagnosis(String gpuprof, String java, String system, boolean works, List
     record FoundDevice(String name, int counters, @Nullable String whyNoCounters) {}
 
     /** @param coverage "full", "partial" or "none" */
-    record Observed(String domain, String coverage, @Nullable String why) {}
+    record Observed(
+            String domain, String coverage, @Nullable String why) {}
 
     static Diagnosis ofThisMachine(Settings settings) {
         List<String> warnings = new ArrayList<>(Hazards.ofThisJvm(settings));
@@ -44,7 +46,8 @@ record Diagnosis(String gpuprof, String java, String system, boolean works, List
             }
         } catch (GpuProfilingException e) {
             for (Backend backend : Backend.values()) {
-                backends.add(new Checked(backend.label(), false, e.getMessage(), null, null, List.of(), List.of(), List.of()));
+                backends.add(new Checked(
+                        backend.label(), false, e.getMessage(), null, null, List.of(), List.of(), List.of()));
             }
         }
         return new Diagnosis(
@@ -63,7 +66,9 @@ record Diagnosis(String gpuprof, String java, String system, boolean works, List
             throw new GpuProfilingException(unsupported.get());
         }
         Probe probe = new Probe(NativeFiles.extract(settings), settings);
-        return Stream.of(Backend.values()).map(backend -> probe.run(backend, List.of("prove=1"))).toList();
+        return Stream.of(Backend.values())
+                .map(backend -> probe.run(backend, List.of("prove=1")))
+                .toList();
     }
 
     private static Checked checked(BackendReport report) {
@@ -75,15 +80,22 @@ record Diagnosis(String gpuprof, String java, String system, boolean works, List
                 report.library().orElse(null),
                 report.libraryVersion().map(Diagnosis::unlessBlank).orElse(null),
                 report.devices(0).stream()
-                        .map(device -> new FoundDevice(device.name(), device.counters().size(), unlessBlank(device.whyNoCounters())))
+                        .map(device -> new FoundDevice(
+                                device.name(), device.counters().size(), unlessBlank(device.whyNoCounters())))
                         .toList(),
-                works ? Stream.of(GpuDomain.values()).map(domain -> observed(report, domain)).toList() : List.of(),
+                works
+                        ? Stream.of(GpuDomain.values())
+                                .map(domain -> observed(report, domain))
+                                .toList()
+                        : List.of(),
                 works ? offers(report) : List.of());
     }
 
     private static Observed observed(BackendReport report, GpuDomain domain) {
         return new Observed(
-                domain.name(), report.coverage(domain).name().toLowerCase(Locale.ROOT), unlessBlank(report.coverageNote(domain)));
+                domain.name(),
+                report.coverage(domain).name().toLowerCase(Locale.ROOT),
+                unlessBlank(report.coverageNote(domain)));
     }
 
     private static List<String> offers(BackendReport report) {

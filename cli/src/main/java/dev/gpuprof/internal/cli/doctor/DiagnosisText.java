@@ -17,7 +17,8 @@ final class DiagnosisText {
 
     static String of(Diagnosis diagnosis) {
         DiagnosisText page = new DiagnosisText();
-        page.text.append("gpuprof " + diagnosis.gpuprof() + ", Java " + diagnosis.java() + ", " + diagnosis.system() + "\n");
+        page.text.append(
+                "gpuprof " + diagnosis.gpuprof() + ", Java " + diagnosis.java() + ", " + diagnosis.system() + "\n");
         diagnosis.backends().forEach(page::backend);
         if (!diagnosis.warnings().isEmpty()) {
             page.text.append("\nWarnings\n");
@@ -33,18 +34,24 @@ final class DiagnosisText {
         for (Diagnosis.FoundDevice device : backend.devices()) {
             row("device", device.name() + (device.counters() == 0 ? "" : ", with " + device.counters() + " counters"));
         }
-        row("observes", backend.observes().stream()
-                .filter(observed -> observed.coverage().equals("full"))
-                .map(Diagnosis.Observed::domain)
-                .collect(Collectors.joining(", ")));
+        row(
+                "observes",
+                backend.observes().stream()
+                        .filter(observed -> observed.coverage().equals("full"))
+                        .map(Diagnosis.Observed::domain)
+                        .collect(Collectors.joining(", ")));
         for (Diagnosis.Observed observed : backend.observes()) {
             if (!observed.coverage().equals("full")) {
-                row(observed.coverage().equals("partial") ? "partly" : "not seen",
+                row(
+                        observed.coverage().equals("partial") ? "partly" : "not seen",
                         observed.domain() + (observed.why() == null ? "" : ": " + observed.why()));
             }
         }
         row("offers", String.join(", ", backend.offers()));
-        backend.devices().stream().map(Diagnosis.FoundDevice::whyNoCounters).distinct().forEach(why -> row("counters", why));
+        backend.devices().stream()
+                .map(Diagnosis.FoundDevice::whyNoCounters)
+                .distinct()
+                .forEach(why -> row("counters", why));
         // These two back ends call themselves usable only after that.
         if (backend.works() && backend.name().equals(Backend.OPENCL.label())) {
             row("proof", "A test kernel was captured, with its time, on each device.");

@@ -34,11 +34,12 @@ final class Hazards {
         if (!pocl.find() || Integer.parseInt(pocl.group(1)) >= FIRST_SAFE_POCL || "0".equals(handlerVariable)) {
             return Optional.empty();
         }
-        return Optional.of("Java's integer division by zero can return a value instead of throwing, once " + pocl.group()
-                + " is loaded. "
-                + (handlerVariable == null
-                        ? "gpuprof prevents that in the JVMs that it records. For all others, set POCL_SIGFPE_HANDLER=0."
-                        : "Change POCL_SIGFPE_HANDLER to 0."));
+        return Optional.of(
+                "Java's integer division by zero can return a value instead of throwing, once " + pocl.group()
+                        + " is loaded. "
+                        + (handlerVariable == null
+                                ? "gpuprof prevents that in the JVMs that it records. For all others, set POCL_SIGFPE_HANDLER=0."
+                                : "Change POCL_SIGFPE_HANDLER to 0."));
     }
 
     static List<String> ofThisJvm(Settings settings) {
@@ -51,7 +52,8 @@ final class Hazards {
     }
 
     static Optional<String> ofTemporaryFolder(Path folder) {
-        String remedy = " OpenCL bindings unpack their libraries there. Set java.io.tmpdir to a folder that allows execution.";
+        String remedy =
+                " OpenCL bindings unpack their libraries there. Set java.io.tmpdir to a folder that allows execution.";
         try {
             Path file = Files.createTempFile(folder, "gpuprof", null);
             try {

@@ -12,10 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param subject a kernel's name, or a line of Java
  * @param place the line of a kernel that has most of it
  */
-record Finding(Problem problem, String title, String subject, String evidence, String fix, @Nullable Place place) {
+record Finding(
+        Problem problem,
+        String title,
+        String subject,
+        String evidence,
+        String fix,
+        @Nullable Place place) {
     /** The worst first. */
     enum Problem {
-        KERNEL_ERROR("Kernel error", "Fix this first: a kernel with such a bug can give other results on another device."),
+        KERNEL_ERROR("Kernel error", "Start with this one: such a kernel can give other results on another device."),
         UNCOALESCED(
                 "Uncoalesced access",
                 "Let neighbouring work-items use neighbouring addresses. Swap the indices, keep each field in an array "
@@ -56,7 +62,12 @@ record Finding(Problem problem, String title, String subject, String evidence, S
      * @param source an index into the kernel's sources
      * @param counter the one that shows it best; absent for a bug
      */
-    record Place(int source, int line, String code, @Nullable String counter) {}
+    record Place(
+            int source, int line, String code, @Nullable String counter) {}
+
+    Finding withFix(String better) {
+        return new Finding(problem, title, subject, evidence, better, place);
+    }
 
     static List<Finding> of(ResultFile result) {
         List<Finding> findings = new ArrayList<>();

@@ -59,7 +59,8 @@ final class HostFindings {
         }
         result.timeline().stream()
                 .filter(event -> Track.isOnDevice(event) && event.start() != null && event.end() != null)
-                .collect(Collectors.groupingBy(event -> Objects.requireNonNullElse(event.device(), -1), TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        event -> Objects.requireNonNullElse(event.device(), -1), TreeMap::new, Collectors.toList()))
                 .values()
                 .forEach(this::idleness);
         return found;
@@ -69,21 +70,25 @@ final class HostFindings {
     private boolean isRestOfAnother(Site site) {
         return site.callSite() == null
                 && result.sites().stream()
-                        .anyMatch(other -> other.callSite() != null && other.kind().equals(site.kind()) && other.name().equals(site.name()));
+                        .anyMatch(other -> other.callSite() != null
+                                && other.kind().equals(site.kind())
+                                && other.name().equals(site.name()));
     }
 
     private void builds(Site site) {
         if (isBenchmark) {
             double each = values.number(Metric.TOTAL, Total.BUILDS.label());
             if (each >= 1) {
-                found.add(Problem.BUILDS_IN_LOOP.in(subject(site), "Builds in each operation: " + Units.number(each) + ".", null));
+                found.add(Problem.BUILDS_IN_LOOP.in(
+                        subject(site), "Builds in each operation: " + Units.number(each) + ".", null));
             }
             return;
         }
         // A library may well build each of its kernels when it is first used.
         int rounds = rounds(site);
         if (rounds >= BUILD_ROUNDS && rounds > result.kernels().size()) {
-            String evidence = site.count() + " builds, between launches, for " + Units.count(result.kernels().size(), "kernel.", "kernels.");
+            String evidence = site.count() + " builds, between launches, for "
+                    + Units.count(result.kernels().size(), "kernel.", "kernels.");
             found.add(Problem.BUILDS_IN_LOOP.in(subject(site), evidence, null));
         }
     }
@@ -95,7 +100,9 @@ final class HostFindings {
         double count = site.count() * share;
         boolean alternates = count >= COPY_ROUNDS && rounds(site) >= COPY_ROUNDS;
         if (alternates || (count >= MANY_COPIES && average < SMALL_COPY_BYTES)) {
-            boolean goesOn = !isBenchmark && result.sites().stream().anyMatch(other -> other.name().equals(site.name()) && isRestOfAnother(other));
+            boolean goesOn = !isBenchmark
+                    && result.sites().stream()
+                            .anyMatch(other -> other.name().equals(site.name()) && isRestOfAnother(other));
             String evidence = (goesOn ? "At least " : "") + Units.number(count)
                     + switch (total) {
                         case BYTES_TO_DEVICE -> " copies to the device";
@@ -122,7 +129,9 @@ final class HostFindings {
         for (Event event : result.timeline()) {
             if (event.kind().equals(KERNEL)) {
                 launchedSince = true;
-            } else if (launchedSince && event.kind().equals(site.kind()) && event.name().equals(site.name())
+            } else if (launchedSince
+                    && event.kind().equals(site.kind())
+                    && event.name().equals(site.name())
                     && Objects.equals(event.callSite(), site.callSite())) {
                 rounds++;
                 launchedSince = false;
@@ -156,9 +165,11 @@ final class HostFindings {
         long busy = durations.stream().mapToLong(Long::longValue).sum();
         long idle = gaps.stream().mapToLong(Long::longValue).sum();
         if (duration < TINY_LAUNCH_NANOS && gap > duration && idle > busy) {
-            String evidence = "Of " + durations.size() + " launches, the median runs for " + Units.time((double) duration)
-                    + " after the device has waited " + Units.time((double) gap) + " for it.";
-            String commonest = Collections.max(launches.entrySet(), Map.Entry.comparingByValue()).getKey();
+            String evidence =
+                    "Of " + durations.size() + " launches, the median runs for " + Units.time((double) duration)
+                            + " after the device has waited " + Units.time((double) gap) + " for it.";
+            String commonest = Collections.max(launches.entrySet(), Map.Entry.comparingByValue())
+                    .getKey();
             found.add(Problem.IDLE_DEVICE.in(commonest, evidence, null));
         }
     }

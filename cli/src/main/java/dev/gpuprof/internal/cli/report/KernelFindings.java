@@ -21,6 +21,12 @@ final class KernelFindings {
     private static final int SECTORS_FOR_ANY_TYPE = 17;
     private static final String CONFLICTS = "shared.bankConflicts";
     private static final String DIVERGENT = "branches.divergent";
+    private static final Map<String, String> FIXES_OF_BUGS = Map.of(
+            "out-of-bounds", "Compare the index with the buffer's size. Guard the work-items beyond the data's end.",
+            "data race", "Put a barrier between the write and the other access, or use an atomic operation.",
+            "barrier divergence", "Move the barrier out of the branch or loop, so that the whole group reaches it.",
+            "use of an uninitialised",
+                    "Write every element before it is read. Shared (local) memory does not start at zero.");
 
     private record Line(int source, int number, Map<String, Long> counts) {
         double count(String counter) {
@@ -44,8 +50,14 @@ final class KernelFindings {
 
     List<Finding> all() {
         for (ResultFile.Bug bug : kernel.errors()) {
-            String evidence = bug.what() + (bug.otherLine() == null ? "." : ", with line " + bug.otherLine() + ".");
-            found.add(Problem.KERNEL_ERROR.in(kernel.name(), evidence, place(bug.source(), bug.line(), null)));
+            String evidence =
+                    "Found: " + bug.what() + (bug.otherLine() == null ? "." : ", with line " + bug.otherLine() + ".");
+            Finding finding = Problem.KERNEL_ERROR.in(kernel.name(), evidence, place(bug.source(), bug.line(), null));
+            found.add(FIXES_OF_BUGS.entrySet().stream()
+                    .filter(fix -> bug.what().startsWith(fix.getKey()))
+                    .findAny()
+                    .map(fix -> finding.withFix(fix.getValue()))
+                    .orElse(finding));
         }
         uncoalesced("load");
         uncoalesced("store");
@@ -66,13 +78,16 @@ final class KernelFindings {
             }
             return;
         }
-        double allSectors = lines.stream().mapToDouble(line -> line.count(prefix + "sectors")).sum();
+        double allSectors = lines.stream()
+                .mapToDouble(line -> line.count(prefix + "sectors"))
+                .sum();
         for (Line line : lines) {
             double sectors = line.count(prefix + "sectors");
             double requests = line.count(prefix + "requests");
             double needed = line.count(prefix + "bytes") / SECTOR_BYTES / requests;
             if (sectors >= allSectors / 10 && isScattered(sectors / requests, needed)) {
-                reportScattered(access, sectors / requests, needed, place(line.source(), line.number(), prefix + "sectors"));
+                reportScattered(
+                        access, sectors / requests, needed, place(line.source(), line.number(), prefix + "sectors"));
             }
         }
     }
@@ -84,7 +99,9 @@ final class KernelFindings {
 
     private void reportScattered(String access, double perRequest, double needed, @Nullable Place place) {
         String evidence = "A warp's " + access + " touches " + Units.number(perRequest) + " sectors of 32 bytes, where "
-                + (Double.isNaN(needed) ? "adjacent floats take 4." : Units.number(Math.ceil(needed)) + " would hold its data.");
+                + (Double.isNaN(needed)
+                        ? "adjacent floats take 4."
+                        : Units.number(Math.ceil(needed)) + " would hold its data.");
         found.add(Problem.UNCOALESCED.in(kernel.name(), evidence, place));
     }
 
@@ -126,7 +143,10 @@ final class KernelFindings {
         if (line < 1 || source < 0 || source >= kernel.sources().size()) {
             return null;
         }
-        return kernel.sources().get(source).text().lines()
+        return kernel.sources()
+                .get(source)
+                .text()
+                .lines()
                 .skip(line - 1L)
                 .findFirst()
                 .map(code -> new Place(source, line, code.strip(), counter))

@@ -18,8 +18,16 @@ import java.util.stream.Collectors;
 
 /** Puts the style, the scripts and the data into one HTML text. The scripts show the data only through text nodes. */
 final class Page {
-    private static final List<String> SCRIPTS =
-            List.of("dom.js", "format.js", "changes.js", "overview.js", "timeline.js", "kernels.js", "source.js", "result.js", "main.js");
+    private static final List<String> SCRIPTS = List.of(
+            "dom.js",
+            "format.js",
+            "changes.js",
+            "overview.js",
+            "timeline.js",
+            "kernels.js",
+            "source.js",
+            "result.js",
+            "main.js");
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
     private Page() {}
@@ -27,7 +35,14 @@ final class Page {
     static String of(ReportData data) {
         String script = "'use strict';\n" + SCRIPTS.stream().map(Page::resource).collect(Collectors.joining("\n"));
         Map<String, String> slots = Map.of(
-                "style", resource("report.css"), "script", script, "scriptHash", hash(script), "data", JsonFile.write(data));
+                "style",
+                resource("report.css"),
+                "script",
+                script,
+                "scriptHash",
+                hash(script),
+                "data",
+                JsonFile.write(data));
         // In one pass, so that nothing in the data is taken for a slot.
         String template = resource("report.html");
         StringBuilder page = new StringBuilder();
@@ -41,7 +56,8 @@ final class Page {
     // The page's security policy lets only this script run.
     private static String hash(String script) {
         try {
-            return Base64.getEncoder().encodeToString(MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8)));
+            return Base64.getEncoder()
+                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every Java platform has SHA-256", e);
         }

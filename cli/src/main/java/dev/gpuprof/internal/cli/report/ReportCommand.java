@@ -29,10 +29,16 @@ public final class ReportCommand implements Callable<Integer> {
     @Parameters(paramLabel = "RESULTS", description = "A results folder or file.")
     private Path source;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "The file to write; report.html by default.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "The file to write; report.html by default.")
     private Path output = Path.of("report.html");
 
-    @Option(names = "--base", paramLabel = "RESULTS", description = "Earlier results. Regressions against them come first.")
+    @Option(
+            names = "--base",
+            paramLabel = "RESULTS",
+            description = "Earlier results. Regressions against them come first.")
     private @Nullable Path base;
 
     @Option(

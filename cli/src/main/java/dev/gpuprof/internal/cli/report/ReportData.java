@@ -46,9 +46,13 @@ record ReportData(
     static ReportData read(Path source, @Nullable Path base, Thresholds thresholds, boolean mixedRuns) {
         Map<String, String> sources = new ConcurrentHashMap<>();
         Map<Path, ResultData> byFile = new ConcurrentHashMap<>();
-        int barsEach = Math.max(FEWEST_BARS_EACH, MOST_BARS / ResultSet.files(source).size());
-        ResultSet set = ResultSet.read(source, mixedRuns, (file, result) -> byFile.put(file, ResultData.of(result, barsEach, sources)));
-        List<ResultData> results = set.current().values().stream().map(entry -> detailsOf(entry, byFile)).toList();
+        int barsEach =
+                Math.max(FEWEST_BARS_EACH, MOST_BARS / ResultSet.files(source).size());
+        ResultSet set = ResultSet.read(
+                source, mixedRuns, (file, result) -> byFile.put(file, ResultData.of(result, barsEach, sources)));
+        List<ResultData> results = set.current().values().stream()
+                .map(entry -> detailsOf(entry, byFile))
+                .toList();
         return new ReportData(
                 source.toString(),
                 set.current().values().stream()

@@ -51,7 +51,9 @@ record ResultData(
                         kernel.percentileNanos(),
                         kernel.shapes(),
                         kernel.programs(),
-                        kernel.sources().stream().map(source -> share(source, sources)).toList(),
+                        kernel.sources().stream()
+                                .map(source -> share(source, sources))
+                                .toList(),
                         kernel.errors()))
                 .toList();
         return new ResultData(

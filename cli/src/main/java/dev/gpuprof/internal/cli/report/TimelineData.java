@@ -5,11 +5,10 @@ import dev.gpuprof.internal.cli.trace.Track;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultFile.Event;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,28 +37,39 @@ record TimelineData(List<Row> rows, int events, long omitted, boolean thinned) {
     /** @param mostBars each lane may add one to it */
     static TimelineData of(ResultFile result, int mostBars) {
         List<Track> tracks = Track.of(result);
-        int spans = tracks.stream().flatMap(track -> track.lanes().stream()).mapToInt(List::size).sum();
+        int spans = tracks.stream()
+                .flatMap(track -> track.lanes().stream())
+                .mapToInt(List::size)
+                .sum();
         double share = Math.min(1, (double) mostBars / spans);
         List<Row> rows = tracks.stream()
                 .map(track -> new Row(
                         track.name(),
-                        track.lanes().stream().map(lane -> thin(lane, (int) Math.ceil(lane.size() * share))).toList()))
+                        track.lanes().stream()
+                                .map(lane -> thin(lane, (int) Math.ceil(lane.size() * share)))
+                                .toList()))
                 .toList();
         return new TimelineData(rows, result.timeline().size(), result.eventsOmitted(), spans > mostBars);
     }
 
     // Joins what lies closest together, so that long pauses and long spans stay visible.
     private static List<Bar> thin(List<Span> lane, int bars) {
-        BitSet startsBar = new BitSet();
-        IntStream.range(1, lane.size())
-                .boxed()
-                .sorted(Comparator.comparingLong(i -> lane.get(i - 1).start() - lane.get(i).end()))
-                .limit(bars - 1L)
-                .forEach(startsBar::set);
-        startsBar.set(lane.size());
+        long[] reach = new long[lane.size()];
+        Arrays.setAll(
+                reach,
+                i -> i + 1 == reach.length
+                        ? Long.MAX_VALUE
+                        : lane.get(i + 1).end() - lane.get(i).start());
+        long[] sorted = reach.clone();
+        Arrays.sort(sorted);
+        long longestJoined = bars >= sorted.length ? Long.MIN_VALUE : sorted[sorted.length - bars - 1];
         List<Bar> thinned = new ArrayList<>();
-        for (int first = 0; first < lane.size(); first = startsBar.nextSetBit(first + 1)) {
-            thinned.add(bar(lane.subList(first, startsBar.nextSetBit(first + 1))));
+        int first = 0;
+        for (int last = 0; last < reach.length; last++) {
+            if (reach[last] > longestJoined) {
+                thinned.add(bar(lane.subList(first, last + 1)));
+                first = last + 1;
+            }
         }
         return thinned;
     }

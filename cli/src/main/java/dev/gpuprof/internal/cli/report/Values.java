@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** A result's metrics by scope and name, with the reasons for those that are missing. */
 final class Values {
     /** It has either a value or a reason. */
-    record Value(@Nullable BigDecimal value, @Nullable String unit, @Nullable Boolean atLeast, @Nullable String whyNot) {}
+    record Value(
+            @Nullable BigDecimal value,
+            @Nullable String unit,
+            @Nullable Boolean atLeast,
+            @Nullable String whyNot) {}
 
     private final Map<String, Map<String, Value>> scopes = new LinkedHashMap<>();
 

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.cli.trace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gpuprof.internal.cli.compare.Entry;
 import dev.gpuprof.internal.files.JsonFile;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultFile.Event;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +35,14 @@ public final class ChromeTrace {
     /** The JSON text. Each result starts at time zero. */
     public static String of(List<ResultFile> results) {
         ChromeTrace trace = new ChromeTrace();
-        results.forEach(trace::add);
-        Map<String, Object> root = new LinkedHashMap<>();
-        root.put("displayTimeUnit", "ns");
-        root.put("traceEvents", trace.entries);
-        return JsonFile.write(root) + "\n";
+        StringJoiner json = new StringJoiner(",\n", "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", "\n]}\n");
+        // One result at a time, since entries take several times the memory of their text.
+        for (ResultFile result : results) {
+            trace.add(result);
+            trace.entries.forEach(entry -> json.add(JsonFile.write(entry)));
+            trace.entries.clear();
+        }
+        return json.toString();
     }
 
     private void add(ResultFile result) {
@@ -45,8 +50,9 @@ public final class ChromeTrace {
         pid = ++lastTid;
         String omitted = result.eventsOmitted() == 0
                 ? ""
-                : " (the first " + result.timeline().size() + " of " + (result.timeline().size() + result.eventsOmitted()) + " events)";
-        entry("M", "process_name", pid).put("args", Map.of("name", result.id() + omitted));
+                : " (the first " + result.timeline().size() + " of "
+                        + (result.timeline().size() + result.eventsOmitted()) + " events)";
+        entry("M", "process_name", pid).put("args", Map.of("name", Entry.idOf(result) + omitted));
 
         Map<Long, Place> calls = new HashMap<>();
         IdentityHashMap<Event, Place> submissions = new IdentityHashMap<>();
@@ -83,7 +89,8 @@ public final class ChromeTrace {
                 .collect(Collectors.toSet());
         return result.timeline().stream()
                 .filter(event -> Track.isOnDevice(event) && !recorded.contains(event.correlation()))
-                .map(event -> new Span(SUBMISSION, "submit " + event.name(), event.submit(), event.submit(), false, event))
+                .map(event ->
+                        new Span(SUBMISSION, "submit " + event.name(), event.submit(), event.submit(), false, event))
                 .toList();
     }
 

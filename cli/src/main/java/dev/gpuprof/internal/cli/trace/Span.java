@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param timed false if it has no duration, and stands where it was submitted
  * @param event absent for a region
  */
-public record Span(String kind, String name, long start, long end, boolean timed, @Nullable Event event) {
+public record Span(
+        String kind,
+        String name,
+        long start,
+        long end,
+        boolean timed,
+        @Nullable Event event) {
     public static final String REGION = "region";
 
     static Span of(Event event) {

@@ -32,7 +32,8 @@ public record Track(Type type, String name, List<List<Span>> lanes) {
 
     /** Whether the device did it, rather than the thread that asked for it. */
     public static boolean isOnDevice(Event event) {
-        return !ALWAYS_ON_HOST.contains(event.kind()) && (event.queue() != null || event.kind().equals("kernel"));
+        return !ALWAYS_ON_HOST.contains(event.kind())
+                && (event.queue() != null || event.kind().equals("kernel"));
     }
 
     public static List<Track> of(ResultFile result) {
@@ -45,14 +46,19 @@ public record Track(Type type, String name, List<List<Span>> lanes) {
                 Comparator.comparing(Key::type).thenComparingLong(Key::major).thenComparingLong(Key::minor));
         Map<Long, List<Event>> byThread = new LinkedHashMap<>();
         for (Event event : result.timeline()) {
-            byThread.computeIfAbsent(event.thread(), thread -> new ArrayList<>()).add(event);
+            byThread.computeIfAbsent(event.thread(), thread -> new ArrayList<>())
+                    .add(event);
             Key key = isOnDevice(event)
-                    ? new Key(Type.QUEUE, Objects.requireNonNullElse(event.device(), -1), Objects.requireNonNullElse(event.queue(), 0))
+                    ? new Key(
+                            Type.QUEUE,
+                            Objects.requireNonNullElse(event.device(), -1),
+                            Objects.requireNonNullElse(event.queue(), 0))
                     : new Key(Type.THREAD, event.thread(), 0);
             spans.computeIfAbsent(key, absent -> new ArrayList<>()).add(Span.of(event));
         }
         for (Span span : onHost) {
-            spans.computeIfAbsent(new Key(Type.THREAD, requireNonNull(span.event()).thread(), 0), absent -> new ArrayList<>())
+            spans.computeIfAbsent(
+                            new Key(Type.THREAD, requireNonNull(span.event()).thread(), 0), absent -> new ArrayList<>())
                     .add(span);
         }
         byThread.forEach((thread, events) -> spans.put(new Key(Type.REGIONS, thread, 0), regions(events)));
@@ -64,7 +70,8 @@ public record Track(Type type, String name, List<List<Span>> lanes) {
 
     private static String name(Key key, Map<Long, List<Event>> byThread) {
         if (key.type() == Type.QUEUE) {
-            return (key.major() < 0 ? "device" : "device " + key.major()) + (key.minor() == 0 ? "" : ", queue " + key.minor());
+            return (key.major() < 0 ? "device" : "device " + key.major())
+                    + (key.minor() == 0 ? "" : ", queue " + key.minor());
         }
         String thread = requireNonNull(byThread.get(key.major())).get(0).threadName();
         return (key.type() == Type.REGIONS ? "regions of " : "thread ") + thread + " (" + key.major() + ")";
@@ -78,7 +85,8 @@ public record Track(Type type, String name, List<List<Span>> lanes) {
             List<String> path = Objects.requireNonNullElse(event.regions(), List.of());
             Span work = Span.of(event);
             int shared = 0;
-            while (shared < Math.min(open.size(), path.size()) && all.get(open.get(shared)).name().equals(path.get(shared))) {
+            while (shared < Math.min(open.size(), path.size())
+                    && all.get(open.get(shared)).name().equals(path.get(shared))) {
                 shared++;
             }
             open.subList(shared, open.size()).clear();
@@ -89,7 +97,15 @@ public record Track(Type type, String name, List<List<Span>> lanes) {
             }
             for (int index : open) {
                 Span region = all.get(index);
-                all.set(index, new Span(Span.REGION, region.name(), region.start(), Math.max(region.end(), work.end()), true, null));
+                all.set(
+                        index,
+                        new Span(
+                                Span.REGION,
+                                region.name(),
+                                region.start(),
+                                Math.max(region.end(), work.end()),
+                                true,
+                                null));
             }
         }
         return all;
@@ -100,7 +116,8 @@ public record Track(Type type, String name, List<List<Span>> lanes) {
         spans.sort(Comparator.comparingLong(Span::start).thenComparingLong(span -> -span.end()));
         for (Span span : spans) {
             int lane = 0;
-            while (lane < lanes.size() && lanes.get(lane).get(lanes.get(lane).size() - 1).end() > span.start()) {
+            while (lane < lanes.size()
+                    && lanes.get(lane).get(lanes.get(lane).size() - 1).end() > span.start()) {
                 lane++;
             }
             if (lane == lanes.size()) {

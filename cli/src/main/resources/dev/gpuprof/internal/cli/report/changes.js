@@ -26,7 +26,7 @@ function verdictBadge(change) {
 }
 
 const CHANGE_COLUMNS = [
-  {title: 'Metric', classes: '.name', cell: change => breakable(change.metric)},
+  {title: 'Metric', classes: '.name', cell: change => change.metric !== '' && breakable(change.metric)},
   {title: 'Before', classes: '.number', cell: change => change.before},
   {title: 'After', classes: '.number', cell: change => change.after},
   {title: 'Change', classes: '.name', cell: change => [verdictBadge(change), ' ', change.remark]},

@@ -18,8 +18,8 @@ function distribution(kernel, low, high) {
 
 function kernelTable(kernels, reveal) {
   const timed = kernels.filter(kernel => kernel.percentiles);
-  const low = Math.max(1, Math.min(...timed.map(kernel => kernel.percentiles[0])));
-  const high = Math.max(low * 2, ...timed.map(kernel => kernel.percentiles[100]));
+  const low = Math.max(1, Math.min(...timed.map(kernel => kernel.percentiles[0]))) / 1.3;
+  const high = Math.max(low, ...timed.map(kernel => kernel.percentiles[100])) * 1.3;
   const valueColumn = (title, name) => ({title, classes: '.number', cell: kernel => shown(kernel.values[name])});
   const ifAny = (title, name) => kernels.some(kernel => isMeasured(kernel.values[name])) ? [valueColumn(title, name)] : [];
   const columns = [
@@ -58,7 +58,7 @@ function intensitySection(kernels) {
     html('div.axis', {},
       decades.map(decade => html('i.rule', {style: at(decade)})),
       intensity(kernel) > 0 && html('i.dot', {style: at(intensity(kernel))})),
-    html('span.number', {}, number(intensity(kernel))),
+    html('span.number', {}, intensity(kernel) > 0 ? number(intensity(kernel)) : 'no flops'),
   ]);
   return section('Arithmetic intensity',
     html('div.intensity', {id: 'intensity'}, rows, html('span'),
@@ -83,21 +83,22 @@ function kernelPanel(result, kernel) {
   const findings = result.findings.filter(finding => finding.subject === kernel.name);
   const element = html('details.panel', {ontoggle: () => element.open && open()}, html('summary', {},
     html('span.code', {}, kernel.name),
-    [...new Set(findings.map(finding => finding.title))].map(title => badge('warn', title))));
+    findingBadges(findings)));
   let sources;
 
   function open() {
     element.open = true;
     if (sources) return sources;
     sources = kernel.sources.map((source, index) => new SourceView(source, index, kernel, findings));
-    const sites = result.sites.filter(site => site.kind === 'kernel' && site.name === kernel.name && site.callSite);
+    const sites = result.sites.filter(site => site.kind === 'kernel' && site.name === kernel.name);
     fill(element, {}, [
       sources.map(source => source.element),
       pairs('Counters', Object.entries(kernel.values).filter(([name]) => !NOT_COUNTERS.includes(name))
         .map(([name, measure]) => [name, shown(measure), report.counters[name]])),
       html('div.columns', {}, [
         pairs('Launch shapes (work-items / group)', launchCounts(Object.entries(kernel.shapes))),
-        pairs('Launched from', launchCounts(sites.map(site => [site.callSite, site.count]))),
+        sites.some(site => site.callSite) &&
+          pairs('Launched from', launchCounts(sites.map(site => [site.callSite ?? 'not measured', site.count]))),
         pairs('Programs', launchCounts(Object.entries(kernel.programs))),
       ].filter(Boolean).map(column => html('div', {}, column))),
     ]);

@@ -24,17 +24,13 @@ function totalColumn(title, name, classes = '') {
   };
 }
 
-function findingTitles(result) {
-  return [...new Set(result.findings.map(finding => finding.title))];
-}
-
 const OVERVIEW_COLUMNS = [
   {
     title: 'Name',
     classes: '.name',
     cell: result => [
       linkTo(result, breakable(shortName(result.id))),
-      html('div.badges', {}, findingTitles(result).map(title => badge('warn', title))),
+      html('div.badges', {}, findingBadges(result.findings)),
     ],
     key: result => shortName(result.id),
   },
@@ -48,7 +44,7 @@ const OVERVIEW_COLUMNS = [
 
 function searchText(result) {
   return [
-    result.id, result.name, result.kind, result.outcome, result.backend, findingTitles(result),
+    result.id, result.name, result.kind, result.outcome, result.backend, result.findings.map(finding => finding.title),
     hasRegressed(result) ? 'regressed' : '', result.kernels.map(kernel => kernel.name),
   ].flat().join('\n').toLowerCase();
 }
@@ -106,11 +102,13 @@ function overview() {
     const count = report.results.filter(test).length;
     return tile(label, number(count), count > 0 ? tone : 'plain');
   };
+  // It includes tests that vanished, which have no result.
+  const regressed = [...changesById.values()].filter(changes => changes.some(isRegression)).length;
   return [
     html('div.tiles', {},
       counted('Tests', 'plain', result => result.kind !== 'benchmark'),
       counted('Benchmarks', 'plain', result => result.kind === 'benchmark'),
-      report.base !== undefined && counted('Regressed', 'bad', hasRegressed),
+      report.base !== undefined && tile('Regressed', number(regressed), regressed > 0 ? 'bad' : 'plain'),
       counted('Failed', 'bad', result => result.outcome === 'failed'),
       counted('With findings', 'warn', result => result.findings.length > 0)),
     report.leftOut.length > 0 && html('details.notice', {},

@@ -24,6 +24,12 @@ function toneOf(finding) {
   return finding.problem === 'KERNEL_ERROR' ? 'bad' : 'warn';
 }
 
+/** One for each kind of finding. */
+function findingBadges(findings) {
+  const tones = new Map(findings.map(finding => [finding.title, toneOf(finding)]));
+  return [...tones].map(([title, tone]) => badge(tone, title));
+}
+
 function findingCard(finding, reveal) {
   const place = finding.place;
   return html(`article.finding.${toneOf(finding)}`, {},
@@ -48,7 +54,7 @@ function sitesSection(result) {
     {title: 'From', classes: '.name.code', cell: site => site.callSite ? breakable(site.callSite) : notMeasured()},
     {title: 'Count', classes: '.number', cell: site => number(site.count)},
     {title: 'Size', classes: '.number', cell: site => site.bytes !== undefined && bytes(site.bytes)},
-  ], sites));
+  ], sites), result.timeline.omitted > 0 && note('These counts cover the activities that the recording kept.'));
 }
 
 // A tooltip cannot be reached on a touch screen, so the reasons are also written out.

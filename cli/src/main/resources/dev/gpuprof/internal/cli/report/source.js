@@ -1,6 +1,6 @@
 // A kernel's program, with one counter as a heat map over its lines, and with errors and findings where they are.
 
-const CONTEXT_LINES = 2;
+const CONTEXT = [-2, -1, 0, 1];
 
 class SourceView {
   constructor(source, index, kernel, findings) {
@@ -48,7 +48,7 @@ class SourceView {
       ...Object.keys(this.counts).map(Number), ...this.findings.map(finding => finding.place.line),
       ...this.raced.map(error => error.otherLine),
     ].filter(line => line > 0);
-    return new Set(anchors.flatMap(line => Array.from({length: 2 * CONTEXT_LINES + 1}, (_, i) => line - CONTEXT_LINES + i)));
+    return new Set(anchors.flatMap(line => CONTEXT.map(offset => line + offset)));
   }
 
   draw() {
@@ -80,7 +80,7 @@ class SourceView {
     const title = Object.entries(this.counts[line] ?? {}).map(([name, value]) => `${name}: ${number(value)}`).join('\n');
     return html('tr', {'data-line': line, style: `--heat:${count / most}`, title: title || undefined},
       html('td.count', {}, count > 0 && number(count)),
-      html('td.share', {}, count > 0 && `${Math.round(100 * count / total)}%`),
+      html('td.share', {}, count > 0 && (count < total / 100 ? '<1%' : `${Math.round(100 * count / total)}%`)),
       html('td.line', {}, line > 0 && String(line)),
       html('td.text', {}, code));
   }
@@ -92,7 +92,7 @@ class SourceView {
       this.findings.filter(finding => finding.place.line === line)
         .map(finding => remark(toneOf(finding), finding.title, finding.evidence)),
       this.raced.filter(error => error.otherLine === line && error.line !== line)
-        .map(error => remark('bad', 'Kernel error', `${error.what}, with line ${error.line}.`)),
+        .map(error => remark('bad', 'Kernel error', `Found: ${error.what}, with line ${error.line}.`)),
     ];
   }
 

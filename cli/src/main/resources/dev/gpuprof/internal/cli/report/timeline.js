@@ -41,7 +41,7 @@ class Timeline {
     const kernels = this.bars.filter(bar => bar.kind === 'kernel');
     const work = this.bars.filter(bar => ['kernel', 'copy'].includes(familyOf(bar)));
     const lastBuild = this.bars.reduce((last, bar) => bar.kind === 'build' ? Math.max(last, endOf(bar)) : last, 0);
-    const builtFirst = kernels.length > 0 && kernels.every(bar => bar.start >= lastBuild);
+    const builtFirst = lastBuild > 0 && kernels.length > 0 && kernels.every(bar => bar.start >= lastBuild);
     this.view = builtFirst ? extentOf(work.filter(bar => bar.start >= lastBuild)) : this.whole;
 
     this.drawn = new WeakMap();

@@ -21,7 +21,9 @@ class DoctorTest {
     Path folder;
 
     private static ChildJvm doctor(String... options) {
-        return new ChildJvm(Main.class, Stream.concat(Stream.of("doctor"), Stream.of(options)).toArray(String[]::new));
+        return new ChildJvm(
+                Main.class,
+                Stream.concat(Stream.of("doctor"), Stream.of(options)).toArray(String[]::new));
     }
 
     private static String unwrapped(String text) {
@@ -36,8 +38,21 @@ class DoctorTest {
         String text = unwrapped(doctor().run().succeeded());
 
         assertThat(text)
-                .containsSubsequence("opencl: works", "libOpenCL.so", "PoCL", "device", "observes KERNEL, TRANSFER", "offers times", "A test kernel was captured")
-                .containsSubsequence("simulator: works", "Oclgrind", "offers counters, kernel errors", "cupti: ", "rocprofiler: ", "mspti: ")
+                .containsSubsequence(
+                        "opencl: works",
+                        "libOpenCL.so",
+                        "PoCL",
+                        "device",
+                        "observes KERNEL, TRANSFER",
+                        "offers times",
+                        "A test kernel was captured")
+                .containsSubsequence(
+                        "simulator: works",
+                        "Oclgrind",
+                        "offers counters, kernel errors",
+                        "cupti: ",
+                        "rocprofiler: ",
+                        "mspti: ")
                 .contains("Usable: opencl, simulator");
     }
 
@@ -45,12 +60,18 @@ class DoctorTest {
     void printsEveryBackEndAsJson() throws IOException {
         Needs.pocl();
 
-        JsonNode json = new ObjectMapper().readTree(doctor("--json").variable("POCL_DEVICES", "basic pthread").run().succeeded());
+        JsonNode json = new ObjectMapper()
+                .readTree(doctor("--json")
+                        .variable("POCL_DEVICES", "basic pthread")
+                        .run()
+                        .succeeded());
 
         assertThat(json.get("works").asBoolean()).isTrue();
-        assertThat(json.get("backends")).extracting(backend -> backend.get("name").asText())
+        assertThat(json.get("backends"))
+                .extracting(backend -> backend.get("name").asText())
                 .containsExactly("opencl", "simulator", "cupti", "rocprofiler", "mspti");
-        assertThat(json.get("backends")).allMatch(backend -> backend.get("works").asBoolean() != backend.has("problem"));
+        assertThat(json.get("backends"))
+                .allMatch(backend -> backend.get("works").asBoolean() != backend.has("problem"));
         assertThat(json.at("/backends/0/devices").size()).isGreaterThanOrEqualTo(2);
         assertThat(json.at("/backends/0/observes/0")).hasToString("{\"domain\":\"KERNEL\",\"coverage\":\"full\"}");
     }
@@ -60,49 +81,69 @@ class DoctorTest {
         Needs.oclgrind();
         Files.writeString(folder.resolve("crashing.icd"), Needs.nativeTestFile("doctor/libcrashing-driver.so") + "\n");
 
-        String text = unwrapped(doctor().variable("OCL_ICD_VENDORS", folder + "/").run().succeeded());
+        String text = unwrapped(
+                doctor().variable("OCL_ICD_VENDORS", folder + "/").run().succeeded());
 
-        assertThat(text).containsSubsequence("opencl: unavailable", "The driver crashed with exit code 134", "simulator: works");
+        assertThat(text)
+                .containsSubsequence(
+                        "opencl: unavailable", "The driver crashed with exit code 134", "simulator: works");
     }
 
     @Test
     void exitsWithOneAndTheFixesIfNothingWorks() {
         Needs.pocl();
-        assumeTrue(Stream.of("/dev/nvidiactl", "/dev/kfd", "/dev/davinci_manager").noneMatch(file -> new File(file).exists()), "needs a machine without a GPU");
+        assumeTrue(
+                Stream.of("/dev/nvidiactl", "/dev/kfd", "/dev/davinci_manager")
+                        .noneMatch(file -> new File(file).exists()),
+                "needs a machine without a GPU");
 
         ChildJvm.Outcome outcome = doctor().variable("OCL_ICD_VENDORS", folder + "/")
                 .property("gpuprof.oclgrind", folder.resolve("absent.so"))
                 .run();
 
         assertThat(outcome.exitCode()).isEqualTo(1);
-        assertThat(unwrapped(outcome.out())).containsSubsequence("pocl-opencl-icd", "Oclgrind is not installed", "No back end works.");
+        assertThat(unwrapped(outcome.out()))
+                .containsSubsequence("pocl-opencl-icd", "Oclgrind is not installed", "No back end works.");
     }
 
     @Test
     void reportsFoldersThatCannotBeUsed() throws IOException {
         Path file = Files.createFile(folder.resolve("file"));
 
-        ChildJvm.Outcome outcome = doctor().property("gpuprof.nativeDir", file).property("java.io.tmpdir", file).run();
+        ChildJvm.Outcome outcome = doctor().property("gpuprof.nativeDir", file)
+                .property("java.io.tmpdir", file)
+                .run();
 
         assertThat(outcome.exitCode()).isEqualTo(1);
-        assertThat(unwrapped(outcome.out())).contains("Set gpuprof.nativeDir", "The temporary folder cannot be written: " + file);
+        assertThat(unwrapped(outcome.out()))
+                .contains("Set gpuprof.nativeDir", "The temporary folder cannot be written: " + file);
     }
 
     @Test
     void warnsOfANoexecTemporaryFolder() throws IOException {
         assumeTrue(
-                Files.readAllLines(Path.of("/proc/self/mounts")).stream().anyMatch(mount -> mount.matches("\\S+ /dev/shm \\S+ rw.*noexec.*")),
+                Files.readAllLines(Path.of("/proc/self/mounts")).stream()
+                        .anyMatch(mount -> mount.matches("\\S+ /dev/shm \\S+ rw.*noexec.*")),
                 "needs /dev/shm mounted noexec");
 
-        assertThat(Hazards.ofTemporaryFolder(Path.of("/dev/shm"))).get().asString().startsWith("The temporary folder is mounted noexec");
+        assertThat(Hazards.ofTemporaryFolder(Path.of("/dev/shm")))
+                .get()
+                .asString()
+                .startsWith("The temporary folder is mounted noexec");
     }
 
     @Test
     void warnsOfAnOldPoclUnlessItsHandlerIsOff() {
         String old = "OpenCL 3.0 CUDA 12.4; OpenCL 3.0 PoCL 3.1+debian  Linux, None+Asserts";
 
-        assertThat(Hazards.ofPocl(old, null)).get().asString().contains("division by zero", "PoCL 3.1", "set POCL_SIGFPE_HANDLER=0");
-        assertThat(Hazards.ofPocl("OpenCL 2.0 pocl 1.8", "1")).get().asString().endsWith("Change POCL_SIGFPE_HANDLER to 0.");
+        assertThat(Hazards.ofPocl(old, null))
+                .get()
+                .asString()
+                .contains("division by zero", "PoCL 3.1", "set POCL_SIGFPE_HANDLER=0");
+        assertThat(Hazards.ofPocl("OpenCL 2.0 pocl 1.8", "1"))
+                .get()
+                .asString()
+                .endsWith("Change POCL_SIGFPE_HANDLER to 0.");
         assertThat(Hazards.ofPocl(old, "0")).isEmpty();
         assertThat(Hazards.ofPocl("OpenCL 3.0 PoCL 7.1", null)).isEmpty();
         assertThat(Hazards.ofPocl("OpenCL 1.2 (Oclgrind 21.10)", null)).isEmpty();

@@ -19,7 +19,9 @@ class FindingsTest {
     }
 
     private static List<Finding> onPocl(String test, Problem problem) {
-        return Finding.of(Samples.read(Samples.ofPocl(), test)).stream().filter(finding -> finding.problem() == problem).toList();
+        return Finding.of(Samples.read(Samples.ofPocl(), test)).stream()
+                .filter(finding -> finding.problem() == problem)
+                .toList();
     }
 
     private static int line(String text) {
@@ -30,18 +32,30 @@ class FindingsTest {
     void findsTheTwoBadTransposesAtTheirLines() {
         // 64 x 64 items are 128 warps. Each stores a row and loads a column, which takes 31 extra passes.
         assertThat(simulated("transposes"))
-                .extracting(Finding::problem, Finding::subject, finding -> finding.place().line(), Finding::evidence)
+                .extracting(
+                        Finding::problem,
+                        Finding::subject,
+                        finding -> finding.place().line(),
+                        Finding::evidence)
                 .containsExactly(
-                        tuple(Problem.UNCOALESCED, "transpose_direct", line("out[col * n + row]"),
+                        tuple(
+                                Problem.UNCOALESCED,
+                                "transpose_direct",
+                                line("out[col * n + row]"),
                                 "A warp's store touches 32 sectors of 32 bytes, where 4 would hold its data."),
-                        tuple(Problem.BANK_CONFLICTS, "transpose_unpadded", line("a column lies in one bank"),
-                                "Shared memory takes " + 128 * 31 + " extra passes, on top of the " + 128 * 2 + " that its bytes need."));
+                        tuple(
+                                Problem.BANK_CONFLICTS,
+                                "transpose_unpadded",
+                                line("a column lies in one bank"),
+                                "Shared memory takes " + 128 * 31 + " extra passes, on top of the " + 128 * 2
+                                        + " that its bytes need."));
     }
 
     @Test
     void findsTheTwoBadReductionsAtTheirLines() {
         assertThat(simulated("reductions"))
-                .extracting(Finding::problem, Finding::subject, finding -> finding.place().line())
+                .extracting(Finding::problem, Finding::subject, finding -> finding.place()
+                        .line())
                 .containsExactly(
                         tuple(Problem.BANK_CONFLICTS, "reduce_conflicting", line("if (at < 256)")),
                         tuple(Problem.DIVERGENCE, "reduce_divergent", line("if (i % (2 * step) == 0)")));
@@ -49,7 +63,8 @@ class FindingsTest {
 
     @Test
     void findsAStrideOfTwo() {
-        assertThat(simulated("stride2")).extracting(Finding::evidence)
+        assertThat(simulated("stride2"))
+                .extracting(Finding::evidence)
                 .containsExactly("A warp's load touches 8 sectors of 32 bytes, where 4 would hold its data.");
     }
 
@@ -64,7 +79,9 @@ class FindingsTest {
     void putsKernelErrorsAtTheirLines() {
         assertThat(simulated("bugs"))
                 .extracting(Finding::problem, Finding::subject)
-                .containsOnly(tuple(Problem.KERNEL_ERROR, "reads_past_the_end"), tuple(Problem.KERNEL_ERROR, "forgets_a_barrier"));
+                .containsOnly(
+                        tuple(Problem.KERNEL_ERROR, "reads_past_the_end"),
+                        tuple(Problem.KERNEL_ERROR, "forgets_a_barrier"));
         assertThat(simulated("bugs")).anyMatch(finding -> finding.place().code().endsWith("BUG reads_past_the_end"));
     }
 
@@ -73,31 +90,43 @@ class FindingsTest {
         ResultFile result = Samples.read(Samples.ofSimulator(), "transposes");
 
         assertThat(result.kernels().stream()
-                        .map(kernel -> new ResultFile.KernelDetail(kernel.name(), null, Map.of(), Map.of(), List.of(), List.of()))
+                        .map(kernel -> new ResultFile.KernelDetail(
+                                kernel.name(), null, Map.of(), Map.of(), List.of(), List.of()))
                         .flatMap(kernel -> new KernelFindings(kernel, new Values(result)).all().stream()))
                 .extracting(Finding::problem, Finding::subject, Finding::place)
-                .containsOnly(tuple(Problem.UNCOALESCED, "transpose_direct", null), tuple(Problem.BANK_CONFLICTS, "transpose_unpadded", null));
+                .containsOnly(
+                        tuple(Problem.UNCOALESCED, "transpose_direct", null),
+                        tuple(Problem.BANK_CONFLICTS, "transpose_unpadded", null));
     }
 
     @Test
     void findsCopiesInALoopWithTheirCallSite() {
-        assertThat(onPocl("copiesEachStep", Problem.COPIES_IN_LOOP)).singleElement().satisfies(finding -> {
-            assertThat(finding.subject()).startsWith("Cl.readFloats(Cl.java:");
-            assertThat(finding.evidence()).isEqualTo("12 copies to the host, of 4096 B on average, take turns with launches.");
-        });
-        assertThat(onPocl("manySmallCopies", Problem.COPIES_IN_LOOP)).singleElement().extracting(Finding::evidence).asString()
+        assertThat(onPocl("copiesEachStep", Problem.COPIES_IN_LOOP))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.subject()).startsWith("Cl.readFloats(Cl.java:");
+                    assertThat(finding.evidence())
+                            .isEqualTo("12 copies to the host, of 4096 B on average, take turns with launches.");
+                });
+        assertThat(onPocl("manySmallCopies", Problem.COPIES_IN_LOOP))
+                .singleElement()
+                .extracting(Finding::evidence)
+                .asString()
                 .matches("At least \\d+ copies to the device, of 16 B on average.");
     }
 
     @Test
     void findsBuildsInALoop() {
-        assertThat(onPocl("buildsEachStep", Problem.BUILDS_IN_LOOP)).extracting(Finding::evidence)
+        assertThat(onPocl("buildsEachStep", Problem.BUILDS_IN_LOOP))
+                .extracting(Finding::evidence)
                 .containsExactly("3 builds, between launches, for 1 kernel.");
     }
 
     @Test
     void findsAnIdleDevice() {
-        assertThat(onPocl("waitsAfterTinyLaunches", Problem.IDLE_DEVICE)).extracting(Finding::subject).containsExactly("increment");
+        assertThat(onPocl("waitsAfterTinyLaunches", Problem.IDLE_DEVICE))
+                .extracting(Finding::subject)
+                .containsExactly("increment");
     }
 
     @ParameterizedTest
@@ -109,13 +138,31 @@ class FindingsTest {
     @Test
     void doesNotBlameABenchmarkForJmhsOwnLoop() {
         assertThat(Finding.of(asBenchmark("copiesEachStep", 12))).isEmpty();
-        assertThat(Finding.of(asBenchmark("copiesEachStep", 1))).extracting(Finding::problem).containsExactly(Problem.BUILDS_IN_LOOP, Problem.COPIES_IN_LOOP);
+        assertThat(Finding.of(asBenchmark("copiesEachStep", 1)))
+                .extracting(Finding::problem)
+                .containsExactly(Problem.BUILDS_IN_LOOP, Problem.COPIES_IN_LOOP);
     }
 
     private static ResultFile asBenchmark(String test, int operations) {
         ResultFile was = Samples.read(Samples.ofPocl(), test);
-        return new ResultFile(was.format(), was.version(), "benchmark", was.id(), was.name(), was.outcome(), null, was.run(), was.backend(), was.devices(),
-                was.metrics().stream().map(metric -> JmhLabels.perOperation(metric, operations)).toList(),
-                was.notMeasured(), was.kernels(), was.sites(), was.timeline(), 0L);
+        return new ResultFile(
+                was.format(),
+                was.version(),
+                "benchmark",
+                was.id(),
+                was.name(),
+                was.outcome(),
+                null,
+                was.run(),
+                was.backend(),
+                was.devices(),
+                was.metrics().stream()
+                        .map(metric -> JmhLabels.perOperation(metric, operations))
+                        .toList(),
+                was.notMeasured(),
+                was.kernels(),
+                was.sites(),
+                was.timeline(),
+                0L);
     }
 }

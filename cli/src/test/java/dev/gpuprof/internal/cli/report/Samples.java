@@ -66,6 +66,26 @@ public final class Samples {
                 .orElseThrow();
     }
 
+    static ResultFile renamed(ResultFile was, String id) {
+        return new ResultFile(
+                was.format(),
+                was.version(),
+                was.kind(),
+                id,
+                id,
+                was.outcome(),
+                was.failure(),
+                was.run(),
+                was.backend(),
+                was.devices(),
+                was.metrics(),
+                was.notMeasured(),
+                was.kernels(),
+                was.sites(),
+                was.timeline(),
+                was.eventsOmitted());
+    }
+
     // Under target, so that a report of them can be looked at afterwards.
     private static synchronized Path made(String backend) {
         return FOLDERS.computeIfAbsent(backend, absent -> {
@@ -104,7 +124,9 @@ public final class Samples {
         });
         record("products", cl -> {
             for (String name : List.of("matmul_naive", "matmul_tiled")) {
-                cl.launch(cl.kernel(name, square(cl), square(cl), square(cl), 32), new long[] {32, 32}, new long[] {16, 16});
+                cl.launch(
+                        cl.kernel(name, square(cl), square(cl), square(cl), 32), new long[] {32, 32}, new long[] {16, 16
+                        });
             }
             cl.launch(cl.kernel("saxpy", 2f, square(cl), square(cl)));
         });
@@ -123,7 +145,8 @@ public final class Samples {
         });
         record(MARKUP, cl -> {
             try (GpuRegion region = Gpu.region(MARKUP)) {
-                cl_program program = cl.build("kernel void named(global int* a) { a[get_global_id(0)] = 1; } // " + MARKUP, "");
+                cl_program program =
+                        cl.build("kernel void named(global int* a) { a[get_global_id(0)] = 1; } // " + MARKUP, "");
                 cl.launch(cl.kernel(program, "named", cl.buffer(256)));
             }
         });
@@ -195,7 +218,8 @@ public final class Samples {
     private static void buildAndLaunch(Cl cl, String... names) {
         cl_mem data = square(cl);
         for (String name : names) {
-            cl.launch(cl.kernel(cl.build("kernel void " + name + "(global int* a) { a[get_global_id(0)]++; }", ""), name, data));
+            cl.launch(cl.kernel(
+                    cl.build("kernel void " + name + "(global int* a) { a[get_global_id(0)]++; }", ""), name, data));
         }
     }
 

@@ -19,17 +19,25 @@ class ChromeTraceTest {
     private final List<JsonNode> events = new ArrayList<>();
 
     private void trace(ResultFile... results) throws IOException {
-        new ObjectMapper().readTree(ChromeTrace.of(List.of(results))).get("traceEvents").forEach(events::add);
+        new ObjectMapper()
+                .readTree(ChromeTrace.of(List.of(results)))
+                .get("traceEvents")
+                .forEach(events::add);
     }
 
     private List<JsonNode> where(String member, String value) {
-        return events.stream().filter(event -> event.path(member).asText().equals(value)).toList();
+        return events.stream()
+                .filter(event -> event.path(member).asText().equals(value))
+                .toList();
     }
 
     private String trackOf(JsonNode event) {
         return where("name", "thread_name").stream()
                 .filter(name -> name.get("tid").equals(event.get("tid")))
-                .findFirst().orElseThrow().at("/args/name").asText();
+                .findFirst()
+                .orElseThrow()
+                .at("/args/name")
+                .asText();
     }
 
     private static long nanos(JsonNode event, String member) {
@@ -38,10 +46,15 @@ class ChromeTraceTest {
 
     /** The slices that the two ends of each flow bind to. */
     private List<String> flows() {
-        return where("ph", "s").stream().map(start -> where("id", start.get("id").asText()).stream()
+        return where("ph", "s").stream()
+                .map(start -> where("id", start.get("id").asText()).stream()
                         .map(end -> where("tid", end.get("tid").asText()).stream()
-                                .filter(slice -> !slice.has("id") && end.get("ts").equals(slice.get("ts")))
-                                .findFirst().orElseThrow().get("name").asText())
+                                .filter(slice ->
+                                        !slice.has("id") && end.get("ts").equals(slice.get("ts")))
+                                .findFirst()
+                                .orElseThrow()
+                                .get("name")
+                                .asText())
                         .collect(Collectors.joining(" > ")))
                 .toList();
     }
@@ -51,11 +64,20 @@ class ChromeTraceTest {
         trace(Samples.read(Samples.ofPocl(), "twoQueues"));
 
         assertThat(where("cat", "kernel")).hasSize(6);
-        assertThat(trackOf(where("name", "spin").get(0))).startsWith("device 0, queue ").isNotEqualTo(trackOf(where("name", "saxpy").get(0)));
-        assertThat(where("cat", "api_call")).isNotEmpty().allMatch(call -> trackOf(call).startsWith("thread "));
-        assertThat(where("cat", "region")).extracting(region -> region.get("name").asText()).containsExactlyInAnyOrder("solve", "step 0", "step 1", "step 2");
-        assertThat(where("name", "done")).extracting(mark -> mark.get("ph").asText()).containsExactly("i");
-        assertThat(flows()).filteredOn(flow -> flow.startsWith("clEnqueueNDRangeKernel")).hasSize(6)
+        assertThat(trackOf(where("name", "spin").get(0)))
+                .startsWith("device 0, queue ")
+                .isNotEqualTo(trackOf(where("name", "saxpy").get(0)));
+        assertThat(where("cat", "api_call")).isNotEmpty().allMatch(call -> trackOf(call)
+                .startsWith("thread "));
+        assertThat(where("cat", "region"))
+                .extracting(region -> region.get("name").asText())
+                .containsExactlyInAnyOrder("solve", "step 0", "step 1", "step 2");
+        assertThat(where("name", "done"))
+                .extracting(mark -> mark.get("ph").asText())
+                .containsExactly("i");
+        assertThat(flows())
+                .filteredOn(flow -> flow.startsWith("clEnqueueNDRangeKernel"))
+                .hasSize(6)
                 .containsOnly("clEnqueueNDRangeKernel > spin", "clEnqueueNDRangeKernel > saxpy");
     }
 
@@ -68,7 +90,9 @@ class ChromeTraceTest {
             assertThat(kernel.at("/args/duration").asText()).isEqualTo("not measured");
         });
         assertThat(flows()).contains("submit named > named");
-        assertThat(where("cat", "region")).extracting(region -> region.get("name").asText()).containsExactly(Samples.MARKUP);
+        assertThat(where("cat", "region"))
+                .extracting(region -> region.get("name").asText())
+                .containsExactly(Samples.MARKUP);
     }
 
     @Test
@@ -76,7 +100,11 @@ class ChromeTraceTest {
         trace(result(0, kernel("a", 1, 1001, 3002), kernel("b", 2, 2000, 4000), kernel("c", 3, 3002, 5000)));
 
         assertThat(where("cat", "kernel"))
-                .extracting(slice -> slice.get("name").asText(), this::trackOf, slice -> nanos(slice, "ts"), slice -> nanos(slice, "dur"))
+                .extracting(
+                        slice -> slice.get("name").asText(),
+                        this::trackOf,
+                        slice -> nanos(slice, "ts"),
+                        slice -> nanos(slice, "dur"))
                 .containsExactly(
                         tuple("a", "device 0, queue 1", 1001L, 2001L),
                         tuple("c", "device 0, queue 1", 3002L, 1998L),
@@ -88,7 +116,9 @@ class ChromeTraceTest {
     void keepsResultsApartAndSaysWhatIsMissing() throws IOException {
         trace(result(0, kernel("a", 1, 5, 9)), result(7, kernel("a", 1, 5, 9)));
 
-        assertThat(where("name", "process_name")).extracting(name -> name.at("/args/name").asText()).containsExactly("T", "T (the first 1 of 8 events)");
+        assertThat(where("name", "process_name"))
+                .extracting(name -> name.at("/args/name").asText())
+                .containsExactly("T", "T (the first 1 of 8 events)");
         assertThat(where("cat", "kernel")).extracting(slice -> slice.get("pid")).doesNotHaveDuplicates();
         assertThat(flows()).containsExactly("submit a > a", "submit a > a");
     }
@@ -107,6 +137,22 @@ class ChromeTraceTest {
 
     private static ResultFile result(long omitted, Event... timeline) {
         ResultFile.Run run = new ResultFile.Run("2026-01-01T00:00:00Z", "2026-01-01T00:00:01Z", "0");
-        return new ResultFile(ResultFile.FORMAT, ResultFile.VERSION, "test", "T", "T", "passed", null, run, "opencl", List.of(), List.of(), Map.of(), List.of(), List.of(), List.of(timeline), omitted);
+        return new ResultFile(
+                ResultFile.FORMAT,
+                ResultFile.VERSION,
+                "test",
+                "T",
+                "T",
+                "passed",
+                null,
+                run,
+                "opencl",
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(timeline),
+                omitted);
     }
 }
