@@ -2,8 +2,10 @@ package dev.gpuprof.internal.cli;
 
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.compare.CompareCommand;
+import dev.gpuprof.internal.cli.doctor.DoctorCommand;
 import dev.gpuprof.internal.cli.duel.DuelCommand;
 import dev.gpuprof.internal.cli.export.ExportCommand;
+import dev.gpuprof.internal.cli.report.ReportCommand;
 import dev.gpuprof.internal.shim.NativeShim;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,7 +22,13 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {"0:passed", "1:a regression or a finding", "2:bad input, or nothing to compare"},
         footerHeading = "%nExample:%n",
         footer = "  java -jar gpuprof.jar doctor",
-        subcommands = {CompareCommand.class, DuelCommand.class, ExportCommand.class})
+        subcommands = {
+            DoctorCommand.class,
+            CompareCommand.class,
+            DuelCommand.class,
+            ExportCommand.class,
+            ReportCommand.class
+        })
 public final class Main {
     public static final int PASSED = 0;
     public static final int FINDING = 1;

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -33,8 +34,14 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
 
     /** @param mixedRuns whether to take files of all builds as current */
     public static ResultSet read(Path source, boolean mixedRuns) {
-        List<Entry> entries =
-                files(source).stream().flatMap(file -> entries(file).stream()).toList();
+        return read(source, mixedRuns, (file, result) -> {});
+    }
+
+    /** @param reader sees each results file whole, stale or not, on any thread */
+    public static ResultSet read(Path source, boolean mixedRuns, BiConsumer<Path, ResultFile> reader) {
+        List<Entry> entries = files(source).parallelStream()
+                .flatMap(file -> entries(file, reader).stream())
+                .toList();
         Map<List<Object>, Instant> latestBuilds = mixedRuns ? Map.of() : latestBuilds(entries);
         ResultSet set = new ResultSet(source, new TreeMap<>(), new TreeMap<>());
         for (Entry entry : entries) {
@@ -51,7 +58,7 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
         return set;
     }
 
-    private static List<Path> files(Path source) {
+    public static List<Path> files(Path source) {
         if (!Files.isDirectory(source)) {
             return List.of(source);
         }
@@ -72,9 +79,14 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
         }
     }
 
-    private static List<Entry> entries(Path file) {
+    private static List<Entry> entries(Path file, BiConsumer<Path, ResultFile> reader) {
         JsonFile json = JsonFile.read(file);
-        return json.root().isArray() ? JmhJson.read(file, json) : List.of(Entry.of(file, ResultsFolder.parse(json)));
+        if (json.root().isArray()) {
+            return JmhJson.read(file, json);
+        }
+        ResultFile result = ResultsFolder.parse(json);
+        reader.accept(file, result);
+        return List.of(Entry.of(file, result));
     }
 
     // Tests and benchmarks, and the simulator and a device, are run apart even in one build.

@@ -5,6 +5,8 @@ import dev.gpuprof.internal.cli.Main;
 import dev.gpuprof.internal.cli.Output;
 import dev.gpuprof.internal.cli.compare.Entry;
 import dev.gpuprof.internal.cli.compare.ResultSet;
+import dev.gpuprof.internal.cli.trace.ChromeTrace;
+import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.text.Nearest;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Spec;
         footer = "  gpuprof export target/gpuprof --format csv -o results.csv")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class ExportCommand implements Callable<Integer> {
-    private static final List<String> FORMATS = List.of("bencher", "github-benchmark", "csv");
+    private static final List<String> FORMATS = List.of("trace", "bencher", "github-benchmark", "csv");
 
     @Spec
     private CommandSpec command;
@@ -35,7 +37,7 @@ public final class ExportCommand implements Callable<Integer> {
             names = "--format",
             required = true,
             paramLabel = "FORMAT",
-            description = "bencher, github-benchmark or csv.")
+            description = "trace (for Perfetto), bencher, github-benchmark or csv.")
     private String format;
 
     @Option(
@@ -66,7 +68,15 @@ public final class ExportCommand implements Callable<Integer> {
         Output.refuseOverwriting(output, source);
         ResultSet results = ResultSet.read(source, mixedRuns);
         results.stale().values().forEach(stale -> leftOut(stale, "an earlier build left it; --mixed-runs accepts it"));
-        exportNumbers(results.current().values());
+        if (format.equals("trace")) {
+            write(
+                    output,
+                    ChromeTrace.of(results.current().values().stream()
+                            .map(entry -> ResultsFolder.read(entry.file()))
+                            .toList()));
+        } else {
+            exportNumbers(results.current().values());
+        }
         return Main.PASSED;
     }
 
