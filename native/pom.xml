@@ -99,4 +99,21 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- scripts/release has built the libraries for both platforms. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <exec.skip>true</exec.skip>
+      </properties>
+      <build>
+        <resources>
+          <resource>
+            <directory>../build/release/jar</directory>
+          </resource>
+        </resources>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -34,7 +34,7 @@ public record NativeFiles(Path folder) {
 
     /** Why there is no library for this platform, if so. */
     public static Optional<String> unsupported() {
-        if (System.getProperty("os.name").equals("Linux") && NativeFiles.class.getResource(resource(LIBRARY)) != null) {
+        if (System.getProperty("os.name").equals("Linux") && NativeFiles.class.getClassLoader().getResource(resource(LIBRARY)) != null) {
             return Optional.empty();
         }
         return Optional.of("gpuprof has no native library for " + System.getProperty("os.name") + " on "
@@ -116,7 +116,7 @@ public record NativeFiles(Path folder) {
     }
 
     private static byte[] read(String name) throws IOException {
-        try (InputStream in = NativeFiles.class.getResourceAsStream(resource(name))) {
+        try (InputStream in = NativeFiles.class.getClassLoader().getResourceAsStream(resource(name))) {
             if (in == null) {
                 throw new IOException("the jar lacks " + resource(name));
             }
@@ -125,6 +125,7 @@ public record NativeFiles(Path folder) {
     }
 
     private static String resource(String name) {
-        return "/META-INF/gpuprof/linux-" + System.getProperty("os.arch").replace("amd64", "x86_64") + "/" + name;
+        // Ask the class loader for it: on the module path, a class finds only its own module's resources.
+        return "META-INF/gpuprof/linux-" + System.getProperty("os.arch").replace("amd64", "x86_64") + "/" + name;
     }
 }

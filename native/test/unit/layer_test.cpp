@@ -1,0 +1,117 @@
+// The whole layer on a fake driver, with threads: here the sanitizers see its locks and lifetimes.
+#include <doctest/doctest.h>
+
+#include <atomic>
+#include <cstring>
+#include <thread>
+#include <vector>
+
+#include "common/c_api.h"
+#include "common/recorder.h"
+#include "opencl/dispatch.h"
+
+using namespace gpuprof;
+
+namespace {
+
+// Real allocations, so that a use after release is caught.
+struct Object {
+    std::atomic<int> polls{0};
+};
+
+std::atomic<int> liveObjects{0};
+
+template <class Handle>
+Handle make() {
+    liveObjects++;
+    return reinterpret_cast<Handle>(new Object());
+}
+
+template <class Handle>
+int poll(Handle handle) {
+    return reinterpret_cast<Object*>(handle)->polls++;
+}
+
+cl_int answer(uint64_t result, size_t size, void* value, size_t* sizeOut) {
+    if (sizeOut != nullptr) *sizeOut = sizeof result;
+    if (value != nullptr) std::memcpy(value, &result, std::min(size, sizeof result));
+    return CL_SUCCESS;
+}
+
+// Every other queue is out of order, and a command ends only after it has been asked about twice.
+cl_icd_dispatch fakeDriver() {
+    cl_icd_dispatch table{};
+    const auto unknown = [](auto... /*arguments*/) -> cl_int { return CL_INVALID_VALUE; };
+    const auto release = [](auto handle) -> cl_int {
+        liveObjects--;
+        delete reinterpret_cast<Object*>(handle);
+        return CL_SUCCESS;
+    };
+    table.clGetDeviceInfo = unknown;
+    table.clGetDeviceIDs = unknown;
+    table.clGetPlatformInfo = unknown;
+    table.clReleaseEvent = release;
+    table.clReleaseKernel = release;
+    table.clReleaseCommandQueue = release;
+    table.clFlush = [](cl_command_queue queue) { return poll(queue) * 0; };
+    table.clCreateCommandQueue = [](auto... /*arguments*/) { return make<cl_command_queue>(); };
+    table.clGetCommandQueueInfo = [](auto, cl_uint name, size_t size, void* value, size_t* sizeOut) {
+        static std::atomic<uint64_t> made{0};
+        return answer(name == CL_QUEUE_PROPERTIES ? made++ % 2 : 8, size, value, sizeOut);
+    };
+    table.clGetKernelInfo = [](auto, auto, size_t size, void* value, size_t* sizeOut) { return answer('k', size, value, sizeOut); };
+    table.clEnqueueNDRangeKernel = [](auto, auto, auto, auto, auto, auto, auto, auto, cl_event* event) {
+        if (event != nullptr) *event = make<cl_event>();
+        return CL_SUCCESS;
+    };
+    table.clGetEventInfo = [](cl_event event, auto, size_t size, void* value, auto) {
+        return answer(poll(event) < 2 ? CL_RUNNING : CL_COMPLETE, size, value, nullptr);
+    };
+    table.clGetEventProfilingInfo = [](cl_event event, cl_uint name, size_t size, void* value, auto) {
+        return poll(event) < 2 ? CL_PROFILING_INFO_NOT_AVAILABLE : answer(name, size, value, nullptr);
+    };
+    return table;
+}
+
+}  // namespace
+
+TEST_CASE("queues come and go with work in flight while another thread drains, and nothing is lost or leaked") {
+    gpuprof_arm("backends=1\nlibrary=/unused/libgpuprof.so");
+    const cl_icd_dispatch driver = fakeDriver();
+    const cl_icd_dispatch* cl = nullptr;
+    cl_uint entries = 0;
+    clInitLayer(sizeof driver / sizeof(void*), &driver, &entries, &cl);
+    int32_t slot = -1;
+    gpuprof_open("domains=1\nbackends=1\nbufferBytes=16800000", nullptr, &slot);
+
+    std::atomic<int> working{4};
+    std::vector<std::thread> threads(4);
+    for (auto& thread : threads) {
+        thread = std::thread([&] {
+            const size_t items = 64;
+            for (int round = 0; round < 50; round++) {
+                cl_command_queue queue = cl->clCreateCommandQueue(nullptr, nullptr, 0, nullptr);
+                auto* const kernel = make<cl_kernel>();
+                for (int i = 0; i < 100; i++) cl->clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
+                cl->clReleaseKernel(kernel);
+                cl->clReleaseCommandQueue(queue);
+            }
+            working--;
+        });
+    }
+    uint64_t timed = 0;
+    DrainStatus status{};
+    for (bool last = false; !last || status.outstanding > 0;) {
+        last = working == 0;
+        gpuprof_flush();
+        gpuprof_poll(0);
+        gpuprof_waiting_for(slot);
+        gpuprof_drain(slot, &status);
+        for (size_t i = 0; i < status.count; i++) timed += status.records[i].end - status.records[i].start;
+    }
+    for (auto& thread : threads) thread.join();
+    gpuprof_control(slot, static_cast<int32_t>(Command::Release));
+
+    CHECK(timed == 4 * 50 * 100);  // each takes CL_PROFILING_COMMAND_END - CL_PROFILING_COMMAND_START, which is 1
+    CHECK(liveObjects == 0);
+}
