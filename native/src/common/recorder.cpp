@@ -118,6 +118,7 @@ bool Recorder::admit(Record& record) noexcept {
                 if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
                 record.recordings |= bitOfSlot(slot);
                 recording.outstanding++;
+                recording.launchesSelected += isLaunch ? 1 : 0;
                 if (recording.activitiesLeft > 0) {
                     recording.activitiesLeft--;
                     isKept = true;
@@ -166,7 +167,10 @@ void Recorder::withdraw(const Record& record) noexcept {
     if (record.sequence == 0) return;
     shielded([&] {
         const std::lock_guard lock(mutex_);
-        forEachOwner(record, [&](Recording& recording) { finish(recording, record); });
+        forEachOwner(record, [&](Recording& recording) {
+            finish(recording, record);
+            recording.launchesSelected -= record.kind == Kind::Kernel ? 1 : 0;
+        });
         if (record.kind != Kind::Kernel) return;
         bool numberIsCurrent = true;
         forEach(admitting_, [&](Recording& recording, int) {
@@ -235,7 +239,7 @@ void Recorder::noteHostWait() noexcept {
     if (capsBacklog() && !threadState().scope.unrecorded) hostWaits_.fetch_add(1, std::memory_order_relaxed);
 }
 
-void Recorder::waitForRoom(const std::function<void()>& collect) noexcept {
+void Recorder::waitForRoom(const std::function<void()>& collect, uint64_t longestNanos) noexcept {
     shielded([&] {
         for (int64_t began = 0;;) {
             {
@@ -243,7 +247,7 @@ void Recorder::waitForRoom(const std::function<void()>& collect) noexcept {
                 uint64_t patience = 0;
                 forEach(admitting_, [&](const Recording& recording, int) {
                     if (backlog_.isTooLong(recording.outstanding)) {
-                        patience = std::max(patience, recording.backlogPatienceNanos);
+                        patience = std::max(patience, std::min(longestNanos, recording.backlogPatienceNanos));
                     }
                 });
                 // The work may depend on something that this thread has yet to do, so never wait twice.

@@ -58,7 +58,7 @@ public:
     // The application waited for the device. JMH warns about benchmarks that never do.
     void noteHostWait() noexcept;
     // While capsBacklog(), call after a submission. `collect` must start queued work and settle what is done.
-    void waitForRoom(const std::function<void()>& collect) noexcept;
+    void waitForRoom(const std::function<void()>& collect, uint64_t longestNanos = UINT64_MAX) noexcept;
 
     // The rest serves the C API.
     int open(std::unique_ptr<Recording> recording);

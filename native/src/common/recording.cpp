@@ -120,7 +120,7 @@ void Recording::drain(DrainStatus& status) {
     status.count = draining.size();
     status.awaited = awaited;
     status.outstanding = outstanding;
-    status.launchesSeen = launchesSeen;
+    status.launchesAllRejected = launchesSelected == 0 ? launchesSeen : 0;
     status.overflowed = overflowed_;
 }
 

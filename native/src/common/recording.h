@@ -33,9 +33,9 @@ private:
 struct DrainStatus {
     const Record* records;
     uint64_t count;
-    uint64_t awaited;      // submitted before the last cut, and not yet delivered
-    uint64_t outstanding;  // submitted at any time, and not yet delivered
-    uint64_t launchesSeen;
+    uint64_t awaited;              // submitted before the last cut, and not yet delivered
+    uint64_t outstanding;          // submitted at any time, and not yet delivered
+    uint64_t launchesAllRejected;  // how many ran, if the filters passed none
     uint64_t hostWaits;
     uint64_t progress;  // changes while a back end is getting on with a long command
     std::array<uint64_t, kDomainCount> overflowed;
@@ -83,6 +83,7 @@ struct Recording {
     uint64_t awaited = 0;
     uint64_t outstanding = 0;
     uint64_t launchesSeen = 0;
+    uint64_t launchesSelected = 0;
     uint64_t hostWaitBase = 0;
 
     // Java folds one buffer in place while the other fills.

@@ -41,6 +41,7 @@ std::string queryText(Function function, Arguments... arguments) {
 #define GPUPROF_OPENCL_FUNCTIONS(X) \
     X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices) \
     X(clRetainDevice) X(clReleaseDevice) X(clGetDeviceAndHostTimer) X(clGetHostTimer) \
+    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
     X(clCreateContext) X(clCreateContextFromType) X(clRetainContext) X(clReleaseContext) X(clGetContextInfo) \
     X(clSetContextDestructorCallback) \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \

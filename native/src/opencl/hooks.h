@@ -18,6 +18,8 @@ struct WithNext<Result (*)(Parameters...)> {
 #define GPUPROF_OPENCL_HOOKS(X) \
     /* devices.cpp */ \
     X(clGetDeviceIDs) \
+    /* extension_hooks.cpp */ \
+    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
     /* queue_hooks.cpp */ \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \
     X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) X(clGetEventProfilingInfo) \

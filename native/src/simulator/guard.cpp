@@ -1,5 +1,6 @@
 #include "simulator/guard.h"
 
+#include <algorithm>
 #include <tuple>
 #include <type_traits>
 #include <utility>

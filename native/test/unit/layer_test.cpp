@@ -59,7 +59,9 @@ cl_icd_dispatch fakeDriver() {
         static std::atomic<uint64_t> made{0};
         return answer(name == CL_QUEUE_PROPERTIES ? made++ % 2 : 8, size, value, sizeOut);
     };
-    table.clGetKernelInfo = [](auto, auto, size_t size, void* value, size_t* sizeOut) { return answer('k', size, value, sizeOut); };
+    table.clGetKernelInfo = [](auto, auto, size_t size, void* value, size_t* sizeOut) {
+        return answer('k', size, value, sizeOut);
+    };
     table.clEnqueueNDRangeKernel = [](auto, auto, auto, auto, auto, auto, auto, auto, cl_event* event) {
         if (event != nullptr) *event = make<cl_event>();
         return CL_SUCCESS;
@@ -92,7 +94,8 @@ TEST_CASE("queues come and go with work in flight while another thread drains, a
             for (int round = 0; round < 50; round++) {
                 cl_command_queue queue = cl->clCreateCommandQueue(nullptr, nullptr, 0, nullptr);
                 auto* const kernel = make<cl_kernel>();
-                for (int i = 0; i < 100; i++) cl->clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
+                for (int i = 0; i < 100; i++)
+                    cl->clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
                 cl->clReleaseKernel(kernel);
                 cl->clReleaseCommandQueue(queue);
             }

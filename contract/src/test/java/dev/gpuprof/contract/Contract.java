@@ -3,6 +3,7 @@ package dev.gpuprof.contract;
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.gpuprof.Gpu;
 import dev.gpuprof.GpuActivity;
@@ -64,7 +65,9 @@ class Contract {
         GpuProfile block = gpu.measure(() -> launch("increment", 1));
 
         assertThat(block).doesNotLaunch("spin").launches().isEqualTo(1);
-        assertThat(gpu.measure(() -> {})).hasNoActivity();
+        try (GpuRecording kernels = GpuRecording.start(GpuConfig.defaults().withDomains(GpuDomain.KERNEL))) {
+            assertThat(kernels.profile()).hasNoActivity();
+        }
     }
 
     @Test
@@ -105,6 +108,10 @@ class Contract {
         if (device.fullyObserved().contains(GpuDomain.TRANSFER)) {
             assertThat(profile).hasNoHostTransfers();
         } else {
+            assertThatThrownBy(() -> assertThat(gpu.measure(() -> {})).hasNoActivity())
+                    .hasMessageStartingWith("Not measured");
+            assertThatThrownBy(() -> assertThat(profile).bytesToDevice().isCloseTo(0, within(10L)))
+                    .hasMessageStartingWith("Not measured");
             assertThatThrownBy(() -> assertThat(profile).hasNoHostTransfers()).hasMessageStartingWith("Not measured");
             assertThatThrownBy(() -> assertThat(profile).bytesToDevice().isLessThan(10))
                     .hasMessageStartingWith("Not measured");

@@ -6,6 +6,7 @@ import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.Internals;
 import dev.gpuprof.internal.baseline.Baseline;
+import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.profile.Activity;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
@@ -91,19 +92,19 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
     }
 
     public AbstractLongAssert<?> counter(String name) {
-        return checks.count(counterSubject(name), () -> active(() -> actual.counter(name)));
+        return checks.count(counterSubject(name), () -> launched(() -> actual.counter(name)));
     }
 
     public AbstractDoubleAssert<?> ratio(String name) {
-        return checks.ratio(counterSubject(name), () -> active(() -> actual.ratio(name)));
+        return checks.ratio(counterSubject(name), () -> launched(() -> actual.ratio(name)));
     }
 
     public AbstractDurationAssert<?> kernelTime() {
-        return checks.time(subject("kernelTime"), () -> active(actual::kernelTime));
+        return checks.time(subject("kernelTime"), () -> launched(actual::kernelTime));
     }
 
     public AbstractDurationAssert<?> busyTime() {
-        return checks.time(subject("busyTime"), () -> active(actual::busyTime));
+        return checks.time(subject("busyTime"), () -> launched(actual::busyTime));
     }
 
     /** Fails, and lists the kernels that did run, if this one did not. */
@@ -124,17 +125,17 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         return part(() -> actual.onDevice(index));
     }
 
-    /** Nothing was launched, copied, filled, allocated or built. This alone passes on an empty profile. */
+    /** Nothing was launched, copied, filled, allocated or built. This alone passes on an empty profile. It refuses if the back end does not fully observe a domain that is on. */
     public GpuProfileAssert hasNoActivity() {
         return check(profile -> {
-            actual.launches();
             List<Total> recorded = Arrays.stream(Total.values())
-                    .filter(total -> profile.spec().domains().contains(total.domain()))
-                    .filter(total -> profile.whyPartial(total.domain()).isEmpty() || profile.seen(total.kind()) > 0)
+                    .filter(total ->
+                            total == Total.LAUNCHES || profile.spec().domains().contains(total.domain()))
                     .toList();
-            if (recorded.stream().anyMatch(total -> profile.atLeast(total) > 0)) {
+            if (recorded.stream().anyMatch(total -> profile.seen(total.kind()) > 0)) {
                 throw failed("Expected no device activity, but there was:\n" + bySite(recorded));
             }
+            recorded.forEach(profile::total);
         });
     }
 
@@ -148,12 +149,12 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
             if (launches > 0) {
                 throw failed("Expected no launch of kernel \"" + kernel + "\", but it had " + launches + ".");
             }
-            if (profile.spec().launchFilters().size()
-                    > (profile.spec().device() == null ? 0 : 1) + (filter != null && kernel.matches(filter) ? 1 : 0)) {
-                throw new GpuProfilingException("Not measured: launches of kernel \"" + kernel + "\". The "
-                        + String.join(" and ", profile.spec().launchFilters())
-                        + " may have left them out. Record without it.");
-            }
+            boolean passes = filter == null || kernel.matches(filter);
+            Spec hiding = profile.spec().with(draft -> {
+                draft.device = null;
+                draft.kernelFilter = passes ? null : filter;
+            });
+            refuseFilters("launches of kernel \"" + kernel + "\"", hiding.launchFilters());
         });
     }
 
@@ -184,7 +185,8 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
             if (!profile.kernelErrors().isEmpty()) {
                 throw failure("%s", ProfileText.errors(profile.kernelErrors()));
             }
-            active(profile::allKernels).requireChecks();
+            launched(profile::allKernels).requireChecks();
+            refuseFilters("kernel errors", profile.spec().launchFilters());
         });
     }
 
@@ -223,6 +225,23 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         T value = reading.get();
         requireActivity(alsoEvidence);
         return value;
+    }
+
+    /** An upload alone must not let a limit on kernels pass: the library may have computed on the host after it. */
+    private <T> T launched(Supplier<T> reading) {
+        T value = active(reading);
+        if (profile().seen(GpuActivity.Kind.KERNEL) == 0) {
+            throw failed(
+                    "Expected a launch, but no kernel ran, so no limit on kernels can pass. A library may have fallen back to the host.");
+        }
+        return value;
+    }
+
+    private static void refuseFilters(String what, List<String> filters) {
+        if (!filters.isEmpty()) {
+            throw new GpuProfilingException("Not measured: " + what + ". The " + String.join(" and ", filters)
+                    + " may have left some out. Record without it.");
+        }
     }
 
     private void requireActivity(GpuActivity.Kind... alsoEvidence) {

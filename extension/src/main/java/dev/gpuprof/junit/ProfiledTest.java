@@ -1,6 +1,8 @@
 package dev.gpuprof.junit;
 
+import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.baseline.BaselineUser;
 import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.internal.profile.Profile;
@@ -18,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.opentest4j.TestAbortedException;
 
 /** One run of a test's body: its recording, and what is done with it at the end. */
 final class ProfiledTest {
@@ -93,11 +96,17 @@ final class ProfiledTest {
         if (plan.failOnKernelErrors() && !errors.isEmpty()) {
             ours.add(new AssertionError(ProfileText.errors(errors)));
         }
+        if (plan.failOnKernelErrors() && profile.reports().stream().allMatch(BackendReport::checksKernels)) {
+            // An error may be among what was lost.
+            profile.whyLost(GpuDomain.KERNEL)
+                    .ifPresent(why -> ours.add(new GpuProfilingException("Not measured: kernel errors. " + why)));
+        }
         context.publishReportEntry("gpuprof", ProfileText.summary(profile));
         Throwable shown = failure != null || ours.isEmpty() ? failure : ours.get(0);
-        ResultsFolder.write(
-                folder,
-                Results.of(subject, Runs.now(folder, Runs.started()), profile, shown == null ? null : describe(shown)));
+        Results.Outcome outcome = shown == null
+                ? Results.Outcome.PASSED
+                : new Results.Outcome(shown instanceof TestAbortedException ? "skipped" : "failed", describe(shown));
+        ResultsFolder.write(folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, outcome));
     }
 
     private static String describe(Throwable failure) {

@@ -64,6 +64,15 @@ class AssertionsTest {
     }
 
     @Test
+    void anUploadAloneLetsNoLimitOnKernelsPass(GpuRecording gpu) {
+        cl.write(data, 8);
+
+        assertThat(gpu.profile()).launches().isZero();
+        assertThatThrownBy(() -> assertThat(gpu.profile()).kernelTime().isLessThan(Duration.ofSeconds(1)))
+                .hasMessageContaining("no kernel ran");
+    }
+
+    @Test
     void aFailureShowsExpectedActualDeviceAndWhatRan(GpuRecording gpu) {
         GpuProfile profile = gpu.measure(() -> IntStream.range(0, 3).forEach(i -> cl.launch(increment)));
 

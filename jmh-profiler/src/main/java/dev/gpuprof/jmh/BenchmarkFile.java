@@ -3,6 +3,7 @@ package dev.gpuprof.jmh;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.results.ResultsFolder;
@@ -24,6 +25,7 @@ final class BenchmarkFile {
     private final Results.Subject subject;
     private final Map<String, Metric> described = new LinkedHashMap<>();
     private final List<Map<String, Double>> iterations = new ArrayList<>();
+    private final Map<String, String> notMeasured = new LinkedHashMap<>();
     private @Nullable Profile last;
 
     BenchmarkFile(BenchmarkParams benchmark) {
@@ -36,6 +38,9 @@ final class BenchmarkFile {
 
     void add(Profile profile, List<Metric> perOperation) {
         last = profile;
+        if (profile.hasDeviceActivity()) {
+            notMeasured.putAll(new Metrics(profile).notMeasured());
+        }
         Map<String, Double> values = new HashMap<>();
         for (Metric metric : perOperation) {
             described.put(metric.key(), metric);
@@ -49,16 +54,16 @@ final class BenchmarkFile {
             return;
         }
         Path folder = Settings.current().resultsDir();
-        ResultFile result = Results.of(subject, Runs.now(folder, ForkLink.runStarted()), last, null);
+        ResultFile result = Results.of(subject, Runs.now(folder, ForkLink.runStarted()), last, Results.Outcome.PASSED);
         if (ForkLink.forkNumber() > 0) {
             addEarlierForks(ResultsFolder.fileOf(folder, result));
         }
-        Map<String, String> reasons = new LinkedHashMap<>(result.notMeasured());
-        reasons.keySet().removeAll(described.keySet());
+        // What any iteration failed to measure has no mean.
+        described.keySet().removeAll(notMeasured.keySet());
         ResultsFolder.write(
                 folder,
                 result.withMetrics(
-                        described.values().stream().map(this::averaged).toList(), reasons));
+                        described.values().stream().map(this::averaged).toList(), notMeasured));
     }
 
     private void addEarlierForks(Path file) {
@@ -66,6 +71,7 @@ final class BenchmarkFile {
         if (earlier == null || !earlier.run().started().equals(ForkLink.runStarted())) {
             return;
         }
+        notMeasured.putAll(earlier.notMeasured());
         List<Map<String, Double>> theirs = new ArrayList<>();
         for (Metric metric : earlier.metrics()) {
             described.putIfAbsent(metric.key(), metric);

@@ -71,6 +71,10 @@ final class Trial {
         Validation.of(spec).findings().stream()
                 .filter(finding -> !finding.isError())
                 .forEach(finding -> warn(finding.message()));
+        if (spec.launchIds() != null || spec.firstLaunch() != 1 || spec.lastLaunch() != Long.MAX_VALUE) {
+            warn(
+                    "its rows divide the chosen launches by all operations, so they vary with the speed. Do not gate on them.");
+        }
         return replaceLatest(spec);
     }
 

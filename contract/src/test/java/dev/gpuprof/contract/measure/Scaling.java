@@ -29,7 +29,8 @@ final class Scaling {
             Path folder = Path.of("target", "scaling-" + count);
             for (int i = 0; i < count; i++) {
                 Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i);
-                ResultsFolder.write(folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, null));
+                ResultsFolder.write(
+                        folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Results.Outcome.PASSED));
             }
             long before = usedHeap();
             long start = System.nanoTime();

@@ -209,6 +209,15 @@ public final class Kernel {
         return List.copyOf(sum.errors);
     }
 
+    /** Throws unless the simulator counted all that it offers. */
+    public void requireAllCounted() {
+        if (isSimulated()) {
+            profile.possibleDevices().get(0).counters().values().stream()
+                    .filter(Counter::addsUp)
+                    .forEach(counter -> tally(counter.name()));
+        }
+    }
+
     /** Throws unless every launch ran under the checks. */
     public void requireChecks() {
         if (!profile.reports().stream().allMatch(BackendReport::checksKernels)) {

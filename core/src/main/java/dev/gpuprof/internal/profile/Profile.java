@@ -75,7 +75,13 @@ public final class Profile {
                     ("The " + backendLabel() + " back end does not observe the " + domain + " domain. " + notes(domain))
                             .strip());
         }
-        return Optional.ofNullable(capture.problems().get(domain));
+        return whyLost(domain);
+    }
+
+    /** Why a domain that is on cannot be trusted in this recording. */
+    public Optional<String> whyLost(GpuDomain domain) {
+        return Optional.ofNullable(capture.problems().get(domain))
+                .filter(why -> spec().domains().contains(domain));
     }
 
     /** Why only a lower bound of this domain is known. */

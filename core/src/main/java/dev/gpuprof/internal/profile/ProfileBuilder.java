@@ -153,8 +153,6 @@ public final class ProfileBuilder {
 
     public Profile snapshot(DrainStatus status, Set<Integer> regions) {
         Map<GpuDomain, String> all = new EnumMap<>(problems);
-        long launches =
-                cells.values().stream().mapToLong(cell -> cell.counts[KERNEL]).sum();
         for (GpuDomain domain : GpuDomain.values()) {
             if (status.overflowed(domain) > 0) {
                 all.putIfAbsent(
@@ -164,11 +162,11 @@ public final class ProfileBuilder {
                                 + "withBufferSize, or make the activity consumer faster.");
             }
         }
-        boolean nothingMatched = launches == 0 && status.launchesSeen() > 0 && status.outstanding() == 0;
-        if (nothingMatched && !spec.launchFilters().isEmpty() && !all.containsKey(GpuDomain.KERNEL)) {
-            String message = "The filter matched nothing: " + Units.count(status.launchesSeen(), "launch", "launches")
-                    + " ran, but none passed " + String.join(" and ", spec.launchFilters())
-                    + ". A pattern must match the whole name; record without the filter to see what runs.";
+        if (status.launchesAllRejected() > 0 && !spec.launchFilters().isEmpty() && !all.containsKey(GpuDomain.KERNEL)) {
+            String message =
+                    "The filter matched nothing: " + Units.count(status.launchesAllRejected(), "launch", "launches")
+                            + " ran, but none passed " + String.join(" and ", spec.launchFilters())
+                            + ". A pattern must match the whole name; record without the filter to see what runs.";
             Arrays.stream(GpuDomain.values()).forEach(domain -> all.putIfAbsent(domain, message));
         }
         return new Profile(new Capture(

@@ -32,10 +32,14 @@ public final class Results {
      */
     public record Subject(String kind, String id, String name) {}
 
+    /** @param label "passed", "failed", or "skipped" if an assumption ended the test */
+    public record Outcome(String label, @Nullable String message) {
+        public static final Outcome PASSED = new Outcome("passed", null);
+    }
+
     private Results() {}
 
-    /** @param failure the message that the test failed with */
-    public static ResultFile of(Subject subject, ResultFile.Run run, Profile profile, @Nullable String failure) {
+    public static ResultFile of(Subject subject, ResultFile.Run run, Profile profile, Outcome outcome) {
         Metrics metrics = new Metrics(profile);
         boolean hasKernels = !metrics.notMeasured().containsKey(Metric.key(Metric.TOTAL, "kernels"));
         List<Activity> activities = profile.keptActivities();
@@ -51,8 +55,8 @@ public final class Results {
                 subject.kind(),
                 subject.id(),
                 subject.name(),
-                failure == null ? "passed" : "failed",
-                failure,
+                outcome.label(),
+                outcome.message(),
                 run,
                 profile.backendLabel(),
                 profile.devices().stream()

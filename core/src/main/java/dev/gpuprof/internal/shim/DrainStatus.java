@@ -36,7 +36,8 @@ public final class DrainStatus {
         return status[3];
     }
 
-    public long launchesSeen() {
+    /** How many launches ran, if the filters passed none. */
+    public long launchesAllRejected() {
         return status[4];
     }
 

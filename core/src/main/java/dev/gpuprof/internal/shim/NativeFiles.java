@@ -34,7 +34,8 @@ public record NativeFiles(Path folder) {
 
     /** Why there is no library for this platform, if so. */
     public static Optional<String> unsupported() {
-        if (System.getProperty("os.name").equals("Linux") && NativeFiles.class.getClassLoader().getResource(resource(LIBRARY)) != null) {
+        if (System.getProperty("os.name").equals("Linux")
+                && NativeFiles.class.getClassLoader().getResource(resource(LIBRARY)) != null) {
             return Optional.empty();
         }
         return Optional.of("gpuprof has no native library for " + System.getProperty("os.name") + " on "

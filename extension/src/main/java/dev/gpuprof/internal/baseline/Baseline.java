@@ -4,7 +4,6 @@ import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.baseline.BaselineFile.Line;
-import dev.gpuprof.internal.config.Validation;
 import dev.gpuprof.internal.files.AtomicFile;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
@@ -97,10 +96,7 @@ public final class Baseline {
     private static void requireComplete(Profile profile) {
         profile.requireNothingLost();
         if (profile.spec().domains().contains(GpuDomain.KERNEL)) {
-            profile.kernels().stream().filter(Kernel::isSimulated).forEach(kernel -> kernel.counterNames().stream()
-                    .filter(counter -> !kernel.isRatio(counter)
-                            && Validation.mayOffer(profile.devices().get(0), counter))
-                    .forEach(kernel::counter));
+            profile.kernels().forEach(Kernel::requireAllCounted);
         }
     }
 

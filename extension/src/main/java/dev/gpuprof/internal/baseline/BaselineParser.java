@@ -33,7 +33,7 @@ final class BaselineParser {
     private static final Pattern MERGE_MARKER = Pattern.compile("\"?(<{7}|={7}|>{7}|\\|{7}).*");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,30}(\\.\\d{1,30})?");
     private static final Pattern TOLERANCE = Pattern.compile("±?\\s*(" + NUMBER + ")\\s*%");
-    private static final Pattern FORMAT_LINE = Pattern.compile("(?im)^\\W*format\"?\\s*([;,])");
+    private static final Pattern FORMAT_LINE = Pattern.compile("(?im)^[ \"]*format\"? *([;,])");
 
     private final Path file;
     private final char delimiter;

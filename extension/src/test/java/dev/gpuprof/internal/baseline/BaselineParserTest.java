@@ -49,6 +49,7 @@ class BaselineParserTest {
         Random random = new Random(seed);
         List<String> lines = new ArrayList<>(List.of(
                 "",
+                "# Format, as in the docs",
                 "  # a comment, with \"quotes",
                 "\"# quoted, by a spreadsheet\"\t\t",
                 "\t\t\t",

@@ -85,6 +85,7 @@ public final class TurnTaker implements InternalProfiler {
                         .toList();
         Kernel all = profile.allKernels();
         if (all.isSimulated()) {
+            all.requireAllCounted();
             return new DuelProtocol.Turn(0, counts);
         }
         double mean = (double) all.totalTime().toNanos() / operations;

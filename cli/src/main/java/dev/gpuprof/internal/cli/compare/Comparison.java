@@ -55,8 +55,17 @@ public record Comparison(List<Row> rows, int inCommon, int gated) {
                         Row.about(now.id(), now.failed() ? Verdict.FAILED : Verdict.NEW, "it is not in the base")));
         Stream.concat(base.stale().values().stream(), next.stale().values().stream())
                 .filter(stale -> !base.current().containsKey(stale.id()))
-                .forEach(stale -> rows.add(Row.about(stale.id(), Verdict.NOTED, leftOver(stale))));
+                .forEach(stale -> rows.add(Row.about(
+                        stale.id(),
+                        isOnBothSides(stale.id(), base, next) ? Verdict.REFUSED : Verdict.NOTED,
+                        leftOver(stale))));
         return new Comparison(rows, inCommon, gated);
+    }
+
+    // One build whose JVMs paused can look like two. Its first tests must not drop out of the gate unnoticed.
+    private static boolean isOnBothSides(String id, ResultSet base, ResultSet next) {
+        return base.stale().containsKey(id)
+                && (next.current().containsKey(id) || next.stale().containsKey(id));
     }
 
     private static String leftOver(Entry stale) {

@@ -3,13 +3,14 @@ package dev.gpuprof.internal.cli.compare;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
 import dev.gpuprof.internal.profile.Total;
+import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
 import dev.gpuprof.internal.results.Uncertainty;
 import dev.gpuprof.internal.text.Units;
 import java.math.MathContext;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the metrics of one test or benchmark. */
@@ -38,19 +41,19 @@ public final class EntryComparison {
         this.thresholds = thresholds;
         before = byKey(base);
         after = byKey(next);
+        addUncalledFunctions(before, after);
+        addUncalledFunctions(after, before);
         if (next.failed()) {
             rows.add(Row.about(next.id(), Verdict.FAILED, "the test failed"));
         }
         if (base.failed()) {
             rows.add(Row.about(next.id(), Verdict.NOTED, "not compared, because it failed in the base"));
-        } else if (base.hasActivity()
-                && !next.hasActivity()
-                && next.notMeasured().keySet().stream().noneMatch(key -> key.endsWith(" launches"))) {
+        } else if (hasFallenBack()) {
             rows.add(Row.about(
                     next.id(),
                     Verdict.REGRESSED,
-                    "nothing runs on a device any more; it may have fallen back to the host"));
-        } else if (base.hasActivity() || !next.metrics().isEmpty()) {
+                    "no kernel runs on a device any more; it may have fallen back to the host"));
+        } else if (base.hasActivity() || next.hasActivity()) {
             compareAll();
         }
     }
@@ -68,6 +71,26 @@ public final class EntryComparison {
         Map<String, Metric> metrics = new LinkedHashMap<>();
         entry.metrics().forEach(metric -> metrics.put(metric.key(), metric));
         return metrics;
+    }
+
+    // JMH has a row only for the API functions that were called.
+    private static void addUncalledFunctions(Map<String, Metric> from, Map<String, Metric> to) {
+        Predicate<Metric> isFunction = metric -> (JmhLabels.PREFIX + metric.name()).startsWith(JmhLabels.API);
+        if (to.values().stream().anyMatch(isFunction)) {
+            from.values().stream()
+                    .filter(isFunction)
+                    .forEach(calls -> to.putIfAbsent(calls.key(), calls.withSamples(List.of(0.0))));
+        }
+    }
+
+    // A library that gives up on the device may still upload its data first.
+    private boolean hasFallenBack() {
+        String key = Metric.key(Metric.TOTAL, Total.LAUNCHES.label());
+        Predicate<Map<String, Metric>> launches = metrics -> Stream.ofNullable(metrics.get(key))
+                .anyMatch(metric -> metric.value().signum() > 0);
+        return launches.test(before)
+                && !launches.test(after)
+                && !next.notMeasured().containsKey(key);
     }
 
     private void compareAll() {
@@ -147,36 +170,53 @@ public final class EntryComparison {
         }
     }
 
-    // A fixture's work is spread over however many operations an iteration had. Where a count varies like that, only
-    // a gap wider than the variation is a change.
     private void compareExactly(Metric old, Metric now) {
         gated += isGated(old) ? 1 : 0;
-        DoubleSummaryStatistics was = spread(old);
-        DoubleSummaryStatistics is = spread(now);
-        double variation = Math.max(was.getMax() - was.getMin(), is.getMax() - is.getMin());
-        boolean isWhole =
-                old.samples() == null && old.value().scale() <= 0 && now.value().scale() <= 0;
-        boolean differs = isWhole
-                ? old.value().compareTo(now.value()) != 0
-                : Math.abs(now.value().doubleValue() - old.value().doubleValue())
-                        > Math.max(3 * variation, ROUNDING * Math.abs(was.getMax()));
-        if (differs) {
+        double[] was = sortedSamples(old);
+        double[] is = sortedSamples(now);
+        if (differs(old, now, was, is)) {
             boolean worse = Direction.of(old).isWorse(0, now.value().compareTo(old.value()));
             add(
                     !isGated(old) ? Verdict.NOTED : worse ? Verdict.REGRESSED : Verdict.IMPROVED,
                     old,
                     now,
                     change(old, now));
-        } else if (variation > ROUNDING * Math.abs(was.getMax()) && old.scope().equals(Metric.TOTAL)) {
+        } else if (range(was) > ROUNDING * was[0] && old.scope().equals(Metric.TOTAL)) {
             add(Verdict.NOTED, old, now, "varies between iterations; keep fixtures out with Gpu.unrecorded()");
         }
     }
 
-    private static DoubleSummaryStatistics spread(Metric metric) {
+    // A fixture's work is spread over however many operations an iteration had, so a count can vary on both sides. It
+    // has changed if its usual value has, or by well more than it varies; a regression that varies excuses nothing.
+    private static boolean differs(Metric old, Metric now, double[] was, double[] is) {
+        if (old.samples() == null && now.samples() == null) {
+            return old.value().compareTo(now.value()) != 0;
+        }
+        double rounding = ROUNDING * Math.abs(old.value().doubleValue());
+        boolean usualValueChanged =
+                hasUsualValue(was) && hasUsualValue(is) && Math.abs(was[was.length / 2] - is[is.length / 2]) > rounding;
+        double gap = Math.abs(now.value().doubleValue() - old.value().doubleValue());
+        return usualValueChanged || gap > Math.max(3 * Math.min(range(was), range(is)), rounding);
+    }
+
+    /** Whether more than half of the samples are one value. */
+    private static boolean hasUsualValue(double[] sorted) {
+        return Arrays.stream(sorted)
+                                .filter(sample -> sample == sorted[sorted.length / 2])
+                                .count()
+                        * 2
+                > sorted.length;
+    }
+
+    private static double range(double[] sorted) {
+        return sorted[sorted.length - 1] - sorted[0];
+    }
+
+    private static double[] sortedSamples(Metric metric) {
         List<Double> samples = metric.samples() == null || metric.samples().isEmpty()
                 ? List.of(metric.value().doubleValue())
                 : metric.samples();
-        return samples.stream().mapToDouble(Double::doubleValue).summaryStatistics();
+        return samples.stream().mapToDouble(Double::doubleValue).sorted().toArray();
     }
 
     private void compareWithThreshold(Metric old, Metric now, @Nullable Double percent) {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,9 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
     /** The JVMs of one build follow each other more closely than two builds do. */
     private static final Duration LONGEST_GAP = Duration.ofSeconds(2);
 
+    /** Files from another machine look like another shard's, unless they are this much older. */
+    private static final Duration LONGEST_BUILD = Duration.ofHours(6);
+
     /** @param mixedRuns whether to take files of all builds as current */
     public static ResultSet read(Path source, boolean mixedRuns) {
         return read(source, mixedRuns, (file, result) -> {});
@@ -42,12 +46,21 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
         List<Entry> entries = files(source).parallelStream()
                 .flatMap(file -> entries(file, reader).stream())
                 .toList();
-        Map<List<Object>, Instant> latestBuilds = mixedRuns ? Map.of() : latestBuilds(entries);
+        Map<List<Object>, Instant> latestBuilds = latestBuilds(entries);
         ResultSet set = new ResultSet(source, new TreeMap<>(), new TreeMap<>());
+        Instant newest = entries.stream()
+                .flatMap(entry -> Stream.ofNullable(entry.run()))
+                .map(run -> Instant.parse(run.written()))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
         for (Entry entry : entries) {
             ResultFile.Run run = entry.run();
             boolean isStale = run != null
-                    && Instant.parse(run.started()).isBefore(latestBuilds.getOrDefault(series(entry), Instant.MIN));
+                    && !mixedRuns
+                    && (Instant.parse(run.started()).isBefore(latestBuilds.getOrDefault(series(entry), Instant.MIN))
+                            || Duration.between(Instant.parse(run.written()), newest)
+                                            .compareTo(LONGEST_BUILD)
+                                    > 0);
             Entry twin = (isStale ? set.stale : set.current).put(entry.id(), entry);
             if (twin != null && !isStale) {
                 throw new GpuProfilingException("Two results for " + Units.printable(entry.id()) + ": " + twin.file()
@@ -86,7 +99,7 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
         }
         ResultFile result = ResultsFolder.parse(json);
         reader.accept(file, result);
-        return List.of(Entry.of(file, result));
+        return result.outcome().equals("skipped") ? List.of() : List.of(Entry.of(file, result));
     }
 
     // Tests and benchmarks, and the simulator and a device, are run apart even in one build.

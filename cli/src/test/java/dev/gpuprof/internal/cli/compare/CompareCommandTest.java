@@ -52,7 +52,10 @@ class CompareCommandTest {
 
     @Test
     void noActivityIsAFallbackAndNoImprovement() throws IOException {
-        assertThat(Cli.run("compare", folder(result("T#a", launches(3))), folder(result("T#a", launches(0))))
+        assertThat(Cli.run(
+                                "compare",
+                                folder(result("T#a", launches(3))),
+                                folder(result("T#a", launches(0), metric("total", "bytesToDevice", "exact", "B", 8))))
                         .expect(1))
                 .contains("fallen back to the host");
     }
@@ -154,6 +157,45 @@ class CompareCommandTest {
 
         assertThat(Cli.run("compare", base, next, "--time-threshold", "5%").expect(0))
                 .contains("100 us/op +/-24.8%", "within the uncertainty", "Gpu.unrecorded()");
+    }
+
+    @Test
+    void aRegressionThatVariesOrHidesBehindAnOutlierStillFails() throws IOException {
+        Path steady = jmh(benchmark("avgt", "1", row("gpu.launches", "#/op", 1, "1,1,1")));
+        Path withSetUp = jmh(benchmark("avgt", "1", row("gpu.launches", "#/op", 4, "10,1,1")));
+
+        Cli.run("compare", steady, jmh(benchmark("avgt", "1", row("gpu.launches", "#/op", 1.1, "1,1.3,1"))))
+                .expect(1);
+        Cli.run("compare", withSetUp, jmh(benchmark("avgt", "1", row("gpu.launches", "#/op", 5, "11,2,2"))))
+                .expect(1);
+    }
+
+    @Test
+    void aNewApiCallIsWorseAndAVanishedOneBetter() throws IOException {
+        String launches = row("gpu.launches", "#/op", 1, "") + "," + row("gpu.api.clEnqueueTask", "#/op", 1, "");
+        Path without = jmh(benchmark("avgt", "1", launches));
+        Path with = jmh(benchmark("avgt", "1", launches, row("gpu.api.clFinish", "#/op", 1, "")));
+
+        Cli.run("compare", without, with).expect(1);
+        Cli.run("compare", with, without).expect(0);
+    }
+
+    @Test
+    void zerosSkippedTestsAndFilesFromLongAgoPassNothing() throws IOException {
+        String a = result("T#a", launches(1));
+        String b = result("T#b", launches(1));
+        Path idle = folder(result("T#a", launches(0)));
+        Path withSkipped = folder(a, b.replace("passed", "skipped"));
+
+        Cli.run("compare", idle, idle).expect(2);
+        Cli.run("compare", withSkipped, withSkipped).expect(0);
+        assertThat(Cli.run("compare", folder(a, b), withSkipped).expect(1)).contains("VANISHED T#b");
+        Cli.run(
+                        "compare",
+                        folder(a, b),
+                        folder(a, b.replace("'a'", "'another boot'").replace("2030", "2029")))
+                .expect(1);
+        Cli.run("compare", folder(a.replace("T10:", "T11:"), b), folder(a, b)).expect(2);
     }
 
     @Test

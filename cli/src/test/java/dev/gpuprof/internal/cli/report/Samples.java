@@ -238,7 +238,9 @@ public final class Samples {
             work.accept(cl);
             session.close();
             Results.Subject subject = new Results.Subject("test", "samples.KnownTest#" + name, name);
-            ResultsFolder.write(folder, Results.of(subject, Runs.now(folder, Runs.started()), session.read(), null));
+            ResultsFolder.write(
+                    folder,
+                    Results.of(subject, Runs.now(folder, Runs.started()), session.read(), Results.Outcome.PASSED));
             session.abandon();
         }
     }
