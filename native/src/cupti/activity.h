@@ -1,0 +1,36 @@
+// One command that the device ran, read from CUPTI's record.
+#pragma once
+
+#include <optional>
+
+#include "common/record.h"
+#include "cupti/abi.h"
+
+namespace gpuprof::cupti {
+
+struct Activity {
+    // Nothing for a copy within the host, which is no device work, and for one in an unknown direction.
+    std::optional<Kind> kind;
+    Domain domain;
+    bool isUnderstood;
+    uint32_t correlation;
+    uint32_t contextId;
+    uint32_t device;
+    uint32_t stream;
+    int64_t start;  // both 0 if CUPTI gave no valid times
+    int64_t end;
+    uint64_t bytes;
+    const char* symbol;  // CUPTI's own, and it may be null
+    LaunchConfig shape;
+    uint32_t registers;
+    uint32_t staticSharedBytes;
+};
+
+// Nothing for the kinds of record that we did not ask for. `clockOffset` is our clock minus CUPTI's.
+std::optional<Activity> decode(const uint8_t* record, int64_t clockOffset);
+
+// Fills in all but the name.
+void describe(Record& record, const Activity& activity);
+void describeShape(Record& record, const LaunchConfig& shape, uint32_t registers, uint32_t staticSharedBytes);
+
+}  // namespace gpuprof::cupti

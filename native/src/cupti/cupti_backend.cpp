@@ -1,0 +1,113 @@
+#include "cupti/cupti_backend.h"
+
+#include <unistd.h>
+
+#include "common/exit_gate.h"
+#include "common/names.h"
+#include "cupti/allocations.h"
+#include "cupti/collector.h"
+#include "cupti/contexts.h"
+#include "cupti/ledger.h"
+#include "cupti/locate.h"
+#include "cupti/nvtx.h"
+#include "cupti/probe.h"
+#include "cupti/range_profiler.h"
+#include "cupti/subscription.h"
+
+namespace gpuprof::cupti {
+namespace {
+
+// The device files of the Linux driver, of WSL and of Tegra.
+bool mayHaveGpu() {
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0 || access("/dev/nvmap", F_OK) == 0;
+}
+
+class CuptiBackend final : public Backend {
+public:
+    BackendId id() const override { return BackendId::Cupti; }
+
+    void arm(const Options& options) override {
+        chosenLibrary_ = options.text("cupti");
+        dumpFile_ = options.text("cuptiDump");
+        const bool isAlone = options.number("backends") == bitOf(BackendId::Cupti);
+        seesNvtx_ = (isAlone || mayHaveGpu()) && armNvtx(options.text("library"));
+    }
+
+    void probe(const Options& request, ProbeReport& report) override {
+        dumpFile_.clear();  // it is the parent's
+        try {
+            if (request.all("chip").empty()) {
+                probeDevices(request, seesNvtx_, report);
+            } else {
+                probeChip(request, report);
+            }
+        } catch (const Refusal& refusal) {
+            report.unavailable(refusal.what());
+        }
+    }
+
+    std::string configure(const Demand& demand) override {
+        const DriverPass pass;
+        if (!pass || (demand.domains == 0 && !collector().isRunning())) return "";
+        try {
+            if (demand.domains == 0) {
+                collector().stop();
+                allocations().clear();
+            } else {
+                start((demand.domains & bitOf(Domain::Api)) != 0);
+            }
+            rangeProfiler().setWanted(!demand.counters.empty());
+            return "";
+        } catch (const Refusal& refusal) {
+            return refusal.what();
+        }
+    }
+
+    void poll() override { collector().poll(); }
+
+    void flush() override {
+        if (ledger().isAwaited()) collector().requestBarrier();
+    }
+
+    std::string problem() override { return subscription().fatalError(); }
+
+    std::string waitingFor(uint64_t recordings) override {
+        const auto oldest = ledger().oldestOf(recordings);
+        if (!oldest) return "";
+        return describeWork(*oldest) + (contexts().anyCapture() ? ", or for the end of a stream capture" : "");
+    }
+
+private:
+    void start(bool withApiCalls) {
+        const OwnCalls own;
+        try {
+            if (!attached_) attach();
+            if (withApiCalls) subscription().addAllFunctions();
+            if (!collector().isRunning()) collector().start();
+            attached_ = true;
+        } catch (const Refusal&) {
+            // A subscription left behind would lock other tools out.
+            if (!attached_) subscription().close();
+            throw;
+        }
+    }
+
+    void attach() {
+        driver().load();
+        cupti().bind(openCupti(chosenLibrary_, loadedLibraryPaths(), driver().version));
+        subscription().open();
+        collector().attach(dumpFile_);
+        closeGateAtExit();
+    }
+
+    std::string chosenLibrary_;
+    std::string dumpFile_;
+    bool seesNvtx_ = false;
+    bool attached_ = false;
+};
+
+}  // namespace
+
+Backend& backend() { return immortal<CuptiBackend>(); }
+
+}  // namespace gpuprof::cupti

@@ -1,0 +1,130 @@
+#include "cupti/locate.h"
+
+#include <glob.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "common/environment.h"
+#include "common/options.h"
+#include "cupti/api.h"
+
+namespace gpuprof::cupti {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMajors[] = {13, 12};
+
+std::string fileOf(int major) { return "libcupti.so." + std::to_string(major); }
+
+// The root is plain text and the rest a pattern. Higher version numbers come first.
+std::vector<std::string> matching(const std::string& root, const std::string& pattern) {
+    std::string escaped;
+    for (const char c : root) escaped += {'\\', c};
+    glob_t found{};
+    std::vector<std::string> paths;
+    if (glob((escaped + "/" + pattern).c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found) == 0) {
+        paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    }
+    globfree(&found);
+    std::sort(paths.begin(), paths.end(), [](auto& a, auto& b) { return strverscmp(a.c_str(), b.c_str()) > 0; });
+    return paths;
+}
+
+// What the user's variables point to comes before what the machine has.
+std::vector<std::string> installedCopies(int major) {
+    const std::string toolkit = "{extras/CUPTI/lib64,lib64,lib,targets/*/lib}/";
+    const std::string wheel = "nvidia/{cuda_cupti,cu13}/lib/";
+    const std::string python = "lib{,64}/python3*/{site,dist}-packages/" + wheel;
+    std::vector<std::string> copies;
+    const auto look = [&](const std::string& roots, const std::string& folders) {
+        for (const std::string& root : split(roots, ':')) {
+            for (std::string& path : matching(root, folders + fileOf(major))) copies.push_back(std::move(path));
+        }
+    };
+    look(variable("LD_LIBRARY_PATH"), "");
+    for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) look(variable(name), toolkit);
+    for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"}) look(variable(name), python);
+    look(variable("PYTHONPATH"), wheel);
+    look(variable("HOME"), ".local/" + python);
+    // Bytedeco's copy has no libnvperf beside it, and so no counters: a toolkit's is better.
+    look("/usr/local:/opt", "cuda*/" + toolkit);
+    look("/usr/lib", "*-linux-gnu/");
+    look("/usr/local:/usr:/opt/conda", python);
+    look(variable("HOME"), ".javacpp/cache/*/org/bytedeco/cuda/linux-*/");
+    return copies;
+}
+
+// libcupti opens libnvperf by its bare name, and pip's build has no run path. It would miss the copy beside it,
+// or take another toolkit's.
+Library openWithSiblings(const fs::path& file) {
+    for (const char* sibling : {"libnvperf_host.so", "libnvperf_target.so"}) {
+        if (!Library::loaded(sibling)) Library::open(file.parent_path() / sibling);
+    }
+    Library library = Library::open(file);
+    if (!library) {
+        throw Refusal("Cannot open CUPTI: " + library.error() + ". Set gpuprof.cupti to libcupti or to its folder.");
+    }
+    return library;
+}
+
+Library openChosen(const fs::path& setting, int newestMajor) {
+    std::error_code ignored;
+    if (!fs::is_directory(setting, ignored)) return openWithSiblings(fs::absolute(setting, ignored));
+    fs::path chosen = setting / "libcupti.so";
+    bool fits = false;
+    for (const int major : kMajors) {
+        if (fits || !fs::exists(setting / fileOf(major), ignored)) continue;
+        chosen = setting / fileOf(major);
+        fits = major <= newestMajor;
+    }
+    return openWithSiblings(chosen);
+}
+
+}  // namespace
+
+Library openCupti(const std::string& setting, const std::vector<std::string>& loadedPaths, int driverVersion) {
+    const int newestMajor = driverVersion == 0 ? kMajors[0] : driverVersion / 1000;
+    if (!setting.empty()) return openChosen(setting, newestMajor);
+    // Two copies in one process would compete for the driver. pip's PyTorch adds a hash to the name.
+    for (const fs::path path : loadedPaths) {
+        const std::string name = path.filename();
+        if (name.rfind("libcupti.so", 0) == 0 || name.rfind("libcupti-", 0) == 0) return openWithSiblings(path);
+    }
+    std::string passedOver;
+    for (const int major : kMajors) {
+        for (const std::string& path : installedCopies(major)) {
+            if (major > newestMajor) {
+                passedOver = " " + path + " is newer than the driver.";
+                break;
+            }
+            try {
+                return openWithSiblings(path);
+            } catch (const Refusal&) {
+                passedOver = " " + path + " does not load.";
+            }
+        }
+        if (major > newestMajor) continue;
+        if (Library known = Library::open(fileOf(major))) return openWithSiblings(known.path());
+    }
+    throw Refusal("No CUPTI library was found for CUDA " + std::to_string(newestMajor) + "." + passedOver +
+                  " Install the CUDA toolkit, or pip's nvidia-cuda-cupti" + (newestMajor == 12 ? "-cu12" : "") +
+                  ", or set gpuprof.cupti to libcupti.");
+}
+
+std::vector<std::string> librariesOfParent() {
+    std::ifstream maps("/proc/" + std::to_string(getppid()) + "/maps");
+    std::vector<std::string> paths;
+    for (std::string line; std::getline(maps, line);) {
+        const size_t path = line.find('/');
+        if (path != std::string::npos && access(line.c_str() + path, R_OK) == 0) paths.push_back(line.substr(path));
+    }
+    return paths;
+}
+
+}  // namespace gpuprof::cupti
