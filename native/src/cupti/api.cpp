@@ -7,7 +7,7 @@
 namespace gpuprof::cupti {
 namespace {
 
-constexpr uint32_t kOldestVersion = 18;       // what 12.1 reports
+constexpr uint32_t kOldestVersion = 18;         // what 12.1 reports
 constexpr uint32_t kFirstVersionOf13 = 130000;  // from here on, versions read xxyyzz
 
 std::string explain(Status status) {
@@ -70,6 +70,7 @@ void Driver::load() {
     GPUPROF_BIND(cuCtxPopCurrent_v2);
     GPUPROF_BIND(cuCtxSynchronize);
     GPUPROF_BIND(cuStreamIsCapturing);
+    GPUPROF_BIND(cuStreamGetCtx);
     GPUPROF_BIND(cuFuncGetAttribute);
     if (!library.missing().empty()) {
         throw Refusal("The NVIDIA driver lacks " + library.missing() + ". Install one for CUDA 12 or later.");

@@ -36,6 +36,7 @@ struct Driver {
     Status (*cuCtxPopCurrent_v2)(Context*);
     Status (*cuCtxSynchronize)();
     Status (*cuStreamIsCapturing)(Stream, int*);
+    Status (*cuStreamGetCtx)(Stream, Context*);
     Status (*cuFuncGetAttribute)(int*, int, void*);
 };
 

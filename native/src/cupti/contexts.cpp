@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cupti/pocl_calls.h"
+
 namespace gpuprof::cupti {
 namespace {
 
@@ -22,6 +24,7 @@ const Device* Contexts::use(Context context, uint32_t id) {
     std::unique_lock lock(mutex_);
     if (const auto known = known_.find(context); known != known_.end()) return known->second.device;
     lock.unlock();
+    lookForPocl();
     const OwnCalls own;
     int handle = 0;
     if (driver().cuCtxGetDevice(&handle) != 0) return nullptr;
@@ -29,6 +32,17 @@ const Device* Contexts::use(Context context, uint32_t id) {
     const auto device = std::find_if(devices.begin(), devices.end(), [&](auto& each) { return each.handle == handle; });
     lock.lock();
     return (known_[context] = {id, device == devices.end() ? nullptr : &*device}).device;
+}
+
+Context Contexts::ownerOf(Stream stream, Context current) {
+    std::unique_lock lock(mutex_);
+    if (stream == nullptr || known_.size() == known_.count(current)) return current;
+    lock.unlock();
+    const OwnCalls own;
+    Context owner = nullptr;
+    if (driver().cuStreamGetCtx(stream, &owner) != 0) return current;
+    lock.lock();
+    return known_.count(owner) != 0 ? owner : current;
 }
 
 bool Contexts::knows(uint32_t id) {

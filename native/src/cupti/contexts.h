@@ -15,6 +15,8 @@ class Contexts {
 public:
     // Notes the calling thread's current context, and returns its device. Null if it has none.
     const Device* use(Context context, uint32_t id);
+    // Work may go to a stream of another context than the current one.
+    Context ownerOf(Stream stream, Context current);
     bool knows(uint32_t id);
     void destroying(Context context);
 

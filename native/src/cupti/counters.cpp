@@ -117,7 +117,8 @@ void CounterSet::emit(const Metrics::Image& data, const Record& launch) const {
         recorder().emit(counter);
     }
     if (!unmeasured.empty()) {
-        throw Refusal("CUPTI gave no number for" + unmeasured + ". The counter may have overflowed: use a shorter kernel.");
+        throw Refusal("CUPTI gave no number for" + unmeasured +
+                      ". The counter may have overflowed: use a shorter kernel.");
     }
 }
 

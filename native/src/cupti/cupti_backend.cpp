@@ -10,6 +10,7 @@
 #include "cupti/ledger.h"
 #include "cupti/locate.h"
 #include "cupti/nvtx.h"
+#include "cupti/pocl_calls.h"
 #include "cupti/probe.h"
 #include "cupti/range_profiler.h"
 #include "cupti/subscription.h"
@@ -29,6 +30,7 @@ public:
     void arm(const Options& options) override {
         chosenLibrary_ = options.text("cupti");
         dumpFile_ = options.text("cuptiDump");
+        if ((options.number("backends") & bitOf(BackendId::OpenCl)) != 0) leavePoclToOpenCl();
         const bool isAlone = options.number("backends") == bitOf(BackendId::Cupti);
         seesNvtx_ = (isAlone || mayHaveGpu()) && armNvtx(options.text("library"));
     }
@@ -83,7 +85,10 @@ private:
         try {
             if (!attached_) attach();
             if (withApiCalls) subscription().addAllFunctions();
-            if (!collector().isRunning()) collector().start();
+            if (!collector().isRunning()) {
+                lookForPocl();
+                collector().start();
+            }
             attached_ = true;
         } catch (const Refusal&) {
             // A subscription left behind would lock other tools out.

@@ -5,6 +5,7 @@
 #include "cupti/collector.h"
 #include "cupti/contexts.h"
 #include "cupti/kernel_names.h"
+#include "cupti/pocl_calls.h"
 
 namespace gpuprof::cupti {
 namespace {
@@ -38,17 +39,19 @@ DriverCall::DriverCall(const Function& function, const CallbackData& entry)
         return;
     }
     if (contexts().captures(stream_)) return;
-    isRecorded_ = true;
     device_ = contexts().use(entry.context, entry.contextId);
+    const bool isHidden = isCalledByPocl();
+    if (isHidden && !submitsWork(role)) return;
+    isRecorded_ = true;
     record_.backend = static_cast<uint8_t>(BackendId::Cupti);
     record_.name = function.name;
     record_.device = device_ != nullptr ? device_->key : kNoName;
-    if (submitsWork(role)) submit(entry);
+    if (submitsWork(role)) submit(entry, isHidden);
     if (role == Role::Release) releasing_ = allocations().take(fieldAt<uint64_t>(entry.parameters, 0));
     if (role == Role::LoadModule) record_.start = now();
 }
 
-void DriverCall::submit(const CallbackData& data) {
+void DriverCall::submit(const CallbackData& data, bool isHidden) {
     const Role role = function_->role;
     Expect expect = Expect::AnyRecords;
     if (launchesOneKernel(role) && data.symbolName != nullptr) {
@@ -63,7 +66,7 @@ void DriverCall::submit(const CallbackData& data) {
         const bool isPlain = role == Role::Copy || role == Role::Fill;
         if (isPlain && fieldAt<size_t>(data.parameters, kSizeOfCommand) != 0) expect = Expect::OneRecord;
     }
-    const bool wanted = recorder().admit(record_);
+    const bool wanted = !isHidden && recorder().admit(record_);
 
     if (domainOf(record_.kind) == Domain::Kernel && rangeProfiler().isWanted()) {
         hasTurn_ = rangeProfiler().takeTurn();
@@ -75,7 +78,8 @@ void DriverCall::submit(const CallbackData& data) {
             emitNotCounted(record_, refusal.what());
         }
     }
-    ticket_ = ledger().open(data.correlation, data.context, record_, isCounted_ ? Expect::Nothing : expect);
+    Context context = contexts().ownerOf(stream_, data.context);
+    ticket_ = ledger().open(data.correlation, context, record_, isCounted_ ? Expect::Nothing : expect);
 }
 
 void DriverCall::submitted(const CallbackData& data, Status result) {
@@ -121,7 +125,8 @@ void DriverCall::allocated(const CallbackData& data) {
                          ? *fieldAt<const size_t*>(parameters, kPitch) * fieldAt<size_t>(parameters, kRows)
                          : fieldAt<size_t>(parameters, kSizeOfMemory);
     const bool outlivesContext = function_->streamAt >= 0 || std::strcmp(textOf(function_->name), "cuMemCreate") == 0;
-    allocations().allocated(*fieldAt<const uint64_t*>(parameters, 0), outlivesContext ? nullptr : data.context, record_);
+    allocations().allocated(*fieldAt<const uint64_t*>(parameters, 0), outlivesContext ? nullptr : data.context,
+                            record_);
     // It moves between host and device without a copy that we could see.
     if (function_->role == Role::AllocateManaged) report(Kind::Map, record_.amount);
 }

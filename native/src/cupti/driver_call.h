@@ -16,7 +16,7 @@ public:
     void exit(const CallbackData& data, Status result);
 
 private:
-    void submit(const CallbackData& data);
+    void submit(const CallbackData& data, bool isHidden);
     void submitted(const CallbackData& data, Status result);
     void settleCounted(const CallbackData& data);
     void allocated(const CallbackData& data);

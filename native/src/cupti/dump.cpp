@@ -15,7 +15,8 @@ void Dump::open(const std::string& path) {
     const std::lock_guard lock(mutex_);
     file_ = std::ofstream(path);
     if (!(file_ << "cupti " << cupti().version << std::endl)) {
-        throw Refusal("Cannot write CUPTI's records to " + path + ". Set gpuprof.cuptiDump to a file that you may write.");
+        throw Refusal("Cannot write CUPTI's records to " + path +
+                      ". Set gpuprof.cuptiDump to a file that you may write.");
     }
     recordsLeft_ = kMostRecords;
 }

@@ -1,6 +1,5 @@
 #include "cupti/functions.h"
 
-
 #include "common/names.h"
 #include "cupti/api.h"
 

@@ -10,6 +10,7 @@
 
 namespace gpuprof::cupti {
 
+// driver_call.cpp relies on the order.
 enum class Role : uint8_t {
     None,
     // These submit one command.
@@ -21,6 +22,7 @@ enum class Role : uint8_t {
     Graph,
     Copies,
     Fills,
+    // These concern memory and modules.
     Allocate,
     AllocatePitched,
     AllocateManaged,
@@ -29,6 +31,7 @@ enum class Role : uint8_t {
     Prefetch,
     PinHostMemory,
     LoadModule,
+    // These leave no record.
     BeginCapture,
     EndCapture,
     DestroyStream,

@@ -244,7 +244,8 @@ void Ledger::conclude(uint64_t oldestUnreadBuffer) {
     for (const Entry& entry : ended) {
         if (entry.error != 0) {
             lose(entry.record, "The CUDA context failed with error " + std::to_string(entry.error) + " before " +
-                                   describeWork(entry.record) + " was recorded. Find the fault with compute-sanitizer.");
+                                   describeWork(entry.record) +
+                                   " was recorded. Find the fault with compute-sanitizer.");
         } else if (entry.expect == Expect::OneRecord) {
             lose(entry.record, "CUPTI gave no record for " + describeWork(entry.record) + ", which has ended (" +
                                    versions() + "). A CUPTI that is older than the GPU does that: use a newer one.");

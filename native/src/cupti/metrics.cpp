@@ -50,7 +50,8 @@ bool Metrics::has(const std::string& metric) const {
 
 void Metrics::list(const std::function<void(const std::string&, const char*, const char*)>& visit) {
     for (int type = 0; type < static_cast<int>(std::size(kUsualSuffixes)); type++) {
-        const auto found = callProfiler("cuptiProfilerHostGetBaseMetrics", HostBaseMetrics{{}, host_, type, nullptr, 0});
+        const auto found =
+            callProfiler("cuptiProfilerHostGetBaseMetrics", HostBaseMetrics{{}, host_, type, nullptr, 0});
         for (const std::string& base : Names(found.names, found.names + found.count)) {
             HostMetricProperties about{{}, host_, base.c_str(), nullptr, nullptr, nullptr, 0};
             tryProfiler("cuptiProfilerHostGetMetricProperties", &about);

@@ -5,6 +5,7 @@
 #include <locale>
 #include <map>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "common/environment.h"
@@ -21,7 +22,7 @@ constexpr size_t kMostOpenRanges = 65'536;
 using Handle = uintptr_t;
 
 struct Attributes {
-    uint8_t unused[36];
+    uint8_t unused[32];
     int32_t messageType;
     union {
         const char* narrow;
@@ -35,7 +36,8 @@ NameId nameOf(const char* text) { return intern(NameUse::Marker, text != nullptr
 
 NameId nameOf(const wchar_t* text) {
     std::string narrow;
-    shielded([&] { narrow = std::wstring_convert<std::codecvt_utf8<wchar_t>>("?").to_bytes(text != nullptr ? text : L""); });
+    shielded(
+        [&] { narrow = std::wstring_convert<std::codecvt_utf8<wchar_t>>("?").to_bytes(text != nullptr ? text : L""); });
     return nameOf(narrow.c_str());
 }
 
@@ -87,9 +89,15 @@ struct Stack {
     std::vector<std::pair<int, Record>> recorded;  // with their depths
 };
 
+// A library's destructors may annotate after the thread's own have run; they then get fresh stacks.
+thread_local std::map<Handle, Stack>* stacks = nullptr;
+
 Stack& stackOf(Handle domain) {
-    thread_local std::map<Handle, Stack> stacks;
-    return stacks[domain];
+    thread_local struct Owner {
+        ~Owner() { delete std::exchange(stacks, nullptr); }
+    } owner;
+    if (stacks == nullptr) stacks = new std::map<Handle, Stack>;
+    return (*stacks)[domain];
 }
 
 template <class Text>

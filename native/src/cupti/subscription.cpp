@@ -98,7 +98,8 @@ void Subscription::onCall(CallbackDomain domain, uint32_t id, const CallbackData
     const Function& function = functions[id];
     if (data.isExit == 0) {
         const bool isTraced = recorder().wantsApiCalls();
-        const bool hasMeaning = function.role != Role::None && (data.parameters != nullptr || function.role == Role::Wait);
+        const bool hasMeaning =
+            function.role != Role::None && (data.parameters != nullptr || function.role == Role::Wait);
         if (!isTraced && !hasMeaning) return;
         OpenCall* call = innermost = new OpenCall{innermost, &function, {}, {}};
         if (isTraced) call->traced.emplace(BackendId::Cupti, function.name);
@@ -113,9 +114,9 @@ void Subscription::onCall(CallbackDomain domain, uint32_t id, const CallbackData
 
 void Subscription::onError(uint32_t id, const StateData& data) {
     if (id != kFatalError && id != kError) return;
-    const std::string reason = "CUPTI reported an error of its own: " +
-                               std::string(data.message != nullptr ? data.message : "no message") + " (status " +
-                               std::to_string(data.result) + "; " + versions() + ").";
+    const std::string reason =
+        "CUPTI reported an error of its own: " + std::string(data.message != nullptr ? data.message : "no message") +
+        " (status " + std::to_string(data.result) + "; " + versions() + ").";
     if (id == kError) {
         distrustDeviceWork(reason + " Records may be missing: run again, or use a newer CUPTI.");
         return;

@@ -44,6 +44,7 @@ struct Command {
 
 struct Stream {
     uint32_t id = 0;
+    Context* context = nullptr;
     std::deque<std::shared_ptr<Command>> queued;
     std::vector<Command>* capture = nullptr;
     bool captureIsInvalid = false;

@@ -34,12 +34,12 @@ struct State {
     std::atomic<uint64_t> address{0x7000'0000'0000};
     Hooks hooks;
     const std::map<std::string, uint32_t> ids = {
-        {"cuCtxSynchronize", 17},         {"cuModuleLoadData", 19},    {"cuStreamSynchronize", 126},
-        {"cuMemsetD8Async", 216},         {"cuMemAlloc_v2", 243},      {"cuMemFree_v2", 245},
-        {"cuArrayCreate_v2", 272},        {"cuMemcpyHtoD_v2", 276},    {"cuMemcpyDtoH_v2", 278},
-        {"cuMemcpyDtoDAsync_v2", 281},    {"cuLaunchKernel", 307},     {"cuMemcpyPeerAsync", 319},
+        {"cuCtxSynchronize", 17},         {"cuModuleLoadData", 19},     {"cuStreamSynchronize", 126},
+        {"cuMemsetD8Async", 216},         {"cuMemAlloc_v2", 243},       {"cuMemFree_v2", 245},
+        {"cuArrayCreate_v2", 272},        {"cuMemcpyHtoD_v2", 276},     {"cuMemcpyDtoH_v2", 278},
+        {"cuMemcpyDtoDAsync_v2", 281},    {"cuLaunchKernel", 307},      {"cuMemcpyPeerAsync", 319},
         {"cuMemAllocManaged", 371},       {"cuLaunchKernel_ptsz", 442}, {"cuStreamEndCapture", 497},
-        {"cuStreamBeginCapture_v2", 539}, {"cuGraphLaunch", 514},      {"cuLaunchKernelEx", 652},
+        {"cuStreamBeginCapture_v2", 539}, {"cuGraphLaunch", 514},       {"cuLaunchKernelEx", 652},
         {"cudaLaunchKernel_v7000", 211}};
 };
 
@@ -62,10 +62,18 @@ int traced(const char* function, const void* parameters, const char* symbol, con
     if (!inRuntimeCall) correlationOfCall = ++state().correlation;
     int result = 0;
     uint64_t scratch = 0;
-    CallbackData data{0,        function,         parameters, &result, option("nullSymbols") != 0 ? nullptr : symbol,
-                      context,  context != nullptr ? context->id : 0,  &scratch, correlationOfCall};
+    CallbackData data{0,
+                      function,
+                      parameters,
+                      &result,
+                      option("nullSymbols") != 0 ? nullptr : symbol,
+                      context,
+                      context != nullptr ? context->id : 0,
+                      &scratch,
+                      correlationOfCall};
     const auto announce = [&] {
-        if (const auto callback = hooks().callback.load()) callback(domainOf(function), state().ids.at(function), &data);
+        if (const auto callback = hooks().callback.load())
+            callback(domainOf(function), state().ids.at(function), &data);
     };
     announce();
     result = context == nullptr ? 201 : called(function);
@@ -106,7 +114,7 @@ int waitFor(Stream& stream) {
 
 int enqueue(Stream* handle, Command command) {
     Stream& stream = streamOf(handle);
-    command.context = currentContext();
+    command.context = stream.context;
     command.stream = stream.id;
     command.correlation = correlationOfCall;
     const auto queued = std::make_shared<Command>(command);
@@ -160,6 +168,7 @@ Context* newContext(int device) {
     auto& contexts = state().contexts;
     Context& context = contexts.emplace_back(Context{static_cast<uint32_t>(contexts.size() + 1), device, false, {}});
     context.streams.resize(2);
+    for (Stream& stream : context.streams) stream.context = &context;
     context.streams[0].id = 7;
     context.streams[1].id = 8;
     return &context;
@@ -257,7 +266,9 @@ int cuCtxSetCurrent(Context* context) {
     return context == nullptr ? 0 : cuCtxPushCurrent_v2(context);
 }
 
-int cuCtxCreate_v2(Context** context, unsigned, int device) { return cuCtxPushCurrent_v2(*context = newContext(device)); }
+int cuCtxCreate_v2(Context** context, unsigned, int device) {
+    return cuCtxPushCurrent_v2(*context = newContext(device));
+}
 
 int cuCtxDestroy_v2(Context* context) {
     const void* resource[3] = {context};
@@ -289,8 +300,11 @@ int cuCtxSynchronize() {
 int cuStreamCreate(Stream** stream, unsigned) {
     const Lock lock(deviceMutex());
     *stream = &currentContext()->streams.emplace_back();
+    (*stream)->context = currentContext();
     return (*stream)->id = 10 + currentContext()->streams.size(), 0;
 }
+
+int cuStreamGetCtx(Stream* stream, Context** context) { return *context = streamOf(stream).context, 0; }
 
 int cuStreamSynchronize(Stream* stream) {
     return traced("cuStreamSynchronize", {word(stream)}, [&] { return waitFor(streamOf(stream)); });
@@ -355,7 +369,9 @@ int cuLaunchKernelEx(const Config* config, const char* kernel, void**, void**) {
 }
 
 int cuMemAlloc_v2(uint64_t* address, size_t bytes) { return allocate("cuMemAlloc_v2", address, bytes); }
-int cuMemAllocManaged(uint64_t* address, size_t bytes, unsigned) { return allocate("cuMemAllocManaged", address, bytes); }
+int cuMemAllocManaged(uint64_t* address, size_t bytes, unsigned) {
+    return allocate("cuMemAllocManaged", address, bytes);
+}
 int cuArrayCreate_v2(uint64_t* array, const void*) { return allocate("cuArrayCreate_v2", array, 0); }
 int cuMemHostAlloc(void** address, size_t bytes, unsigned) { return *address = calloc(bytes, 1), 0; }
 int cuMemHostGetDevicePointer_v2(void** address, void* host, unsigned) { return *address = host, 0; }
@@ -390,7 +406,9 @@ int cuMemsetD8Async(uint64_t to, uint8_t value, size_t bytes, Stream* stream) {
 }
 
 int cuEventCreate(uint64_t** event, unsigned) { return *event = new uint64_t, 0; }
-int cuEventRecord(uint64_t* event, Stream* stream) { return waitFor(streamOf(stream)), *event = streamOf(stream).busyNanos, 0; }
+int cuEventRecord(uint64_t* event, Stream* stream) {
+    return waitFor(streamOf(stream)), *event = streamOf(stream).busyNanos, 0;
+}
 
 int cuEventElapsedTime(float* millis, const uint64_t* from, const uint64_t* to) {
     return *millis = static_cast<float>(*to - *from) / 1e6F, 0;

@@ -122,7 +122,8 @@ void deliver(const std::function<bool(const Buffer&)>& isReady) {
             put(buffer.bytes, 0, kOverhead);
             put<uint32_t>(buffer.bytes, 4, 0x7777);
             uint8_t* next = buffer.bytes + sizeOf(kOverhead);
-            std::for_each(buffer.commands.rbegin(), buffer.commands.rend(), [&](auto& each) { next += write(next, *each); });
+            std::for_each(buffer.commands.rbegin(), buffer.commands.rend(),
+                          [&](auto& each) { next += write(next, *each); });
         }
     }
     for (const Buffer& buffer : ready) tracing().filled(nullptr, 0, buffer.bytes, buffer.size, buffer.used);

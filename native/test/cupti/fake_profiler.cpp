@@ -82,7 +82,8 @@ Host& hostOf(Word* p) { return *static_cast<Host*>(p[2].pointer); }
 
 Profiler& profilerOf(Word* p) {
     const auto found = profilers().find(currentContext());
-    if (found == profilers().end() || &found->second != p[2].pointer) violation("a profiler was used outside its context");
+    if (found == profilers().end() || &found->second != p[2].pointer)
+        violation("a profiler was used outside its context");
     for (Stream& stream : currentContext()->streams) stream.captureIsInvalid |= stream.capture != nullptr;
     return found->second;
 }

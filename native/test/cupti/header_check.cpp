@@ -88,49 +88,61 @@ static_assert(ChipName{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Device_Ge
 SAME(CounterAvailability, context, CUpti_Profiler_GetCounterAvailability_Params, ctx);
 SAME(CounterAvailability, bytes, CUpti_Profiler_GetCounterAvailability_Params, counterAvailabilityImageSize);
 SAME(CounterAvailability, image, CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage);
-static_assert(CounterAvailability{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage));
+static_assert(CounterAvailability{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage));
 SAME(HostInitialize, profilerType, CUpti_Profiler_Host_Initialize_Params, profilerType);
 SAME(HostInitialize, chip, CUpti_Profiler_Host_Initialize_Params, pChipName);
 SAME(HostInitialize, availability, CUpti_Profiler_Host_Initialize_Params, pCounterAvailabilityImage);
 SAME(HostInitialize, host, CUpti_Profiler_Host_Initialize_Params, pHostObject);
-static_assert(HostInitialize{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_Initialize_Params, pHostObject));
+static_assert(HostInitialize{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_Initialize_Params, pHostObject));
 SAME(OfObject, object, CUpti_Profiler_Host_Deinitialize_Params, pHostObject);
 static_assert(OfObject{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_Deinitialize_Params, pHostObject));
 SAME(OfObject, object, CUpti_RangeProfiler_Start_Params, pRangeProfilerObject);
-static_assert(OfObject{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Start_Params, pRangeProfilerObject));
+static_assert(OfObject{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Start_Params, pRangeProfilerObject));
 SAME(OfObject, object, CUpti_RangeProfiler_Disable_Params, pRangeProfilerObject);
-static_assert(OfObject{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Disable_Params, pRangeProfilerObject));
+static_assert(OfObject{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Disable_Params, pRangeProfilerObject));
 SAME(HostChips, count, CUpti_Profiler_Host_GetSupportedChips_Params, numChips);
 SAME(HostChips, names, CUpti_Profiler_Host_GetSupportedChips_Params, ppChipNames);
-static_assert(HostChips{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetSupportedChips_Params, ppChipNames));
+static_assert(HostChips{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetSupportedChips_Params, ppChipNames));
 SAME(HostBaseMetrics, host, CUpti_Profiler_Host_GetBaseMetrics_Params, pHostObject);
 SAME(HostBaseMetrics, type, CUpti_Profiler_Host_GetBaseMetrics_Params, metricType);
 SAME(HostBaseMetrics, names, CUpti_Profiler_Host_GetBaseMetrics_Params, ppMetricNames);
 SAME(HostBaseMetrics, count, CUpti_Profiler_Host_GetBaseMetrics_Params, numMetrics);
-static_assert(HostBaseMetrics{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetBaseMetrics_Params, numMetrics));
+static_assert(HostBaseMetrics{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetBaseMetrics_Params, numMetrics));
 SAME(HostMetricProperties, host, CUpti_Profiler_Host_GetMetricProperties_Params, pHostObject);
 SAME(HostMetricProperties, name, CUpti_Profiler_Host_GetMetricProperties_Params, pMetricName);
 SAME(HostMetricProperties, description, CUpti_Profiler_Host_GetMetricProperties_Params, pDescription);
 SAME(HostMetricProperties, unit, CUpti_Profiler_Host_GetMetricProperties_Params, pDimUnit);
 SAME(HostMetricProperties, type, CUpti_Profiler_Host_GetMetricProperties_Params, metricType);
-static_assert(HostMetricProperties{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetMetricProperties_Params, metricType));
+static_assert(HostMetricProperties{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetMetricProperties_Params, metricType));
 SAME(HostAddMetrics, host, CUpti_Profiler_Host_ConfigAddMetrics_Params, pHostObject);
 SAME(HostAddMetrics, names, CUpti_Profiler_Host_ConfigAddMetrics_Params, ppMetricNames);
 SAME(HostAddMetrics, count, CUpti_Profiler_Host_ConfigAddMetrics_Params, numMetrics);
-static_assert(HostAddMetrics{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_ConfigAddMetrics_Params, numMetrics));
+static_assert(HostAddMetrics{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_ConfigAddMetrics_Params, numMetrics));
 SAME(HostImageSize, host, CUpti_Profiler_Host_GetConfigImageSize_Params, pHostObject);
 SAME(HostImageSize, bytes, CUpti_Profiler_Host_GetConfigImageSize_Params, configImageSize);
-static_assert(HostImageSize{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetConfigImageSize_Params, configImageSize));
+static_assert(HostImageSize{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetConfigImageSize_Params, configImageSize));
 SAME(ImageOfObject, bytes, CUpti_Profiler_Host_GetConfigImage_Params, configImageSize);
 SAME(ImageOfObject, image, CUpti_Profiler_Host_GetConfigImage_Params, pConfigImage);
-static_assert(ImageOfObject{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetConfigImage_Params, pConfigImage));
+static_assert(ImageOfObject{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetConfigImage_Params, pConfigImage));
 SAME(ImageOfObject, bytes, CUpti_RangeProfiler_CounterDataImage_Initialize_Params, counterDataSize);
 SAME(ImageOfObject, image, CUpti_RangeProfiler_CounterDataImage_Initialize_Params, pCounterData);
-static_assert(ImageOfObject{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, pCounterData));
+static_assert(ImageOfObject{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, pCounterData));
 SAME(HostPasses, bytes, CUpti_Profiler_Host_GetNumOfPasses_Params, configImageSize);
 SAME(HostPasses, image, CUpti_Profiler_Host_GetNumOfPasses_Params, pConfigImage);
 SAME(HostPasses, passes, CUpti_Profiler_Host_GetNumOfPasses_Params, numOfPasses);
-static_assert(HostPasses{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetNumOfPasses_Params, numOfPasses));
+static_assert(HostPasses{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_GetNumOfPasses_Params, numOfPasses));
 SAME(HostEvaluate, host, CUpti_Profiler_Host_EvaluateToGpuValues_Params, pHostObject);
 SAME(HostEvaluate, image, CUpti_Profiler_Host_EvaluateToGpuValues_Params, pCounterDataImage);
 SAME(HostEvaluate, bytes, CUpti_Profiler_Host_EvaluateToGpuValues_Params, counterDataImageSize);
@@ -138,17 +150,20 @@ SAME(HostEvaluate, range, CUpti_Profiler_Host_EvaluateToGpuValues_Params, rangeI
 SAME(HostEvaluate, names, CUpti_Profiler_Host_EvaluateToGpuValues_Params, ppMetricNames);
 SAME(HostEvaluate, count, CUpti_Profiler_Host_EvaluateToGpuValues_Params, numMetrics);
 SAME(HostEvaluate, values, CUpti_Profiler_Host_EvaluateToGpuValues_Params, pMetricValues);
-static_assert(HostEvaluate{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_EvaluateToGpuValues_Params, pMetricValues));
+static_assert(HostEvaluate{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_EvaluateToGpuValues_Params, pMetricValues));
 SAME(RangeEnable, context, CUpti_RangeProfiler_Enable_Params, ctx);
 SAME(RangeEnable, profiler, CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject);
-static_assert(RangeEnable{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject));
+static_assert(RangeEnable{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject));
 SAME(RangeDataSize, profiler, CUpti_RangeProfiler_GetCounterDataSize_Params, pRangeProfilerObject);
 SAME(RangeDataSize, names, CUpti_RangeProfiler_GetCounterDataSize_Params, pMetricNames);
 SAME(RangeDataSize, count, CUpti_RangeProfiler_GetCounterDataSize_Params, numMetrics);
 SAME(RangeDataSize, mostRanges, CUpti_RangeProfiler_GetCounterDataSize_Params, maxNumOfRanges);
 SAME(RangeDataSize, mostNodes, CUpti_RangeProfiler_GetCounterDataSize_Params, maxNumRangeTreeNodes);
 SAME(RangeDataSize, bytes, CUpti_RangeProfiler_GetCounterDataSize_Params, counterDataSize);
-static_assert(RangeDataSize{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_GetCounterDataSize_Params, counterDataSize));
+static_assert(RangeDataSize{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_GetCounterDataSize_Params, counterDataSize));
 SAME(RangeSetConfig, profiler, CUpti_RangeProfiler_SetConfig_Params, pRangeProfilerObject);
 SAME(RangeSetConfig, configBytes, CUpti_RangeProfiler_SetConfig_Params, configSize);
 SAME(RangeSetConfig, config, CUpti_RangeProfiler_SetConfig_Params, pConfig);
@@ -161,17 +176,20 @@ SAME(RangeSetConfig, levels, CUpti_RangeProfiler_SetConfig_Params, numNestingLev
 SAME(RangeSetConfig, lowestLevel, CUpti_RangeProfiler_SetConfig_Params, minNestingLevel);
 SAME(RangeSetConfig, pass, CUpti_RangeProfiler_SetConfig_Params, passIndex);
 SAME(RangeSetConfig, targetLevel, CUpti_RangeProfiler_SetConfig_Params, targetNestingLevel);
-static_assert(RangeSetConfig{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_SetConfig_Params, targetNestingLevel));
+static_assert(RangeSetConfig{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_SetConfig_Params, targetNestingLevel));
 SAME(RangeStop, profiler, CUpti_RangeProfiler_Stop_Params, pRangeProfilerObject);
 SAME(RangeStop, allPassesSubmitted, CUpti_RangeProfiler_Stop_Params, isAllPassSubmitted);
 static_assert(RangeStop{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Stop_Params, isAllPassSubmitted));
 SAME(RangeDecode, profiler, CUpti_RangeProfiler_DecodeData_Params, pRangeProfilerObject);
 SAME(RangeDecode, dropped, CUpti_RangeProfiler_DecodeData_Params, numOfRangeDropped);
-static_assert(RangeDecode{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_DecodeData_Params, numOfRangeDropped));
+static_assert(RangeDecode{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_DecodeData_Params, numOfRangeDropped));
 SAME(RangeDataInfo, image, CUpti_RangeProfiler_GetCounterDataInfo_Params, pCounterDataImage);
 SAME(RangeDataInfo, bytes, CUpti_RangeProfiler_GetCounterDataInfo_Params, counterDataImageSize);
 SAME(RangeDataInfo, ranges, CUpti_RangeProfiler_GetCounterDataInfo_Params, numTotalRanges);
-static_assert(RangeDataInfo{}.head.size == CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_GetCounterDataInfo_Params, numTotalRanges));
+static_assert(RangeDataInfo{}.head.size ==
+              CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_GetCounterDataInfo_Params, numTotalRanges));
 // NOLINTEND(bugprone-sizeof-expression)
 
 #define EQUAL(ours, theirs) static_assert(static_cast<int>(ours) == static_cast<int>(theirs))
@@ -223,41 +241,42 @@ EQUAL(offsetof(cuMemPrefetchAsync_params, count), 8);
 EQUAL(offsetof(cuMemHostAlloc_params, Flags), 16);
 EQUAL(offsetof(cuMemHostRegister_v2_params, Flags), 16);
 
-#define STREAM(function) {#function, offsetof(function##_params, hStream)}
+#define STREAM(function) \
+    { #function, offsetof(function##_params, hStream) }
 
 constexpr std::pair<const char*, int> kStreams[] = {
-STREAM(cuLaunchKernel),
-STREAM(cuLaunchKernel_ptsz),
-STREAM(cuLaunchCooperativeKernel),
-STREAM(cuGraphLaunch),
-STREAM(cuMemcpyHtoDAsync_v2),
-STREAM(cuMemcpyDtoHAsync_v2_ptsz),
-STREAM(cuMemcpyAsync),
-STREAM(cuMemcpyDtoDAsync_v2),
-STREAM(cuMemcpyPeerAsync),
-STREAM(cuMemcpyHtoAAsync_v2),
-STREAM(cuMemcpyAtoHAsync_v2),
-STREAM(cuMemcpy2DAsync_v2),
-STREAM(cuMemcpy3DAsync_v2),
-STREAM(cuMemcpy3DPeerAsync),
-STREAM(cuMemsetD8Async),
-STREAM(cuMemsetD16Async),
-STREAM(cuMemsetD32Async),
-STREAM(cuMemsetD2D8Async),
-STREAM(cuMemsetD2D16Async),
-STREAM(cuMemsetD2D32Async),
-STREAM(cuMemAllocAsync),
-STREAM(cuMemAllocFromPoolAsync),
-STREAM(cuMemFreeAsync),
-STREAM(cuStreamBeginCapture_v2),
-STREAM(cuStreamBeginCaptureToGraph),
-STREAM(cuStreamEndCapture),
-STREAM(cuStreamDestroy_v2),
+    STREAM(cuLaunchKernel),
+    STREAM(cuLaunchKernel_ptsz),
+    STREAM(cuLaunchCooperativeKernel),
+    STREAM(cuGraphLaunch),
+    STREAM(cuMemcpyHtoDAsync_v2),
+    STREAM(cuMemcpyDtoHAsync_v2_ptsz),
+    STREAM(cuMemcpyAsync),
+    STREAM(cuMemcpyDtoDAsync_v2),
+    STREAM(cuMemcpyPeerAsync),
+    STREAM(cuMemcpyHtoAAsync_v2),
+    STREAM(cuMemcpyAtoHAsync_v2),
+    STREAM(cuMemcpy2DAsync_v2),
+    STREAM(cuMemcpy3DAsync_v2),
+    STREAM(cuMemcpy3DPeerAsync),
+    STREAM(cuMemsetD8Async),
+    STREAM(cuMemsetD16Async),
+    STREAM(cuMemsetD32Async),
+    STREAM(cuMemsetD2D8Async),
+    STREAM(cuMemsetD2D16Async),
+    STREAM(cuMemsetD2D32Async),
+    STREAM(cuMemAllocAsync),
+    STREAM(cuMemAllocFromPoolAsync),
+    STREAM(cuMemFreeAsync),
+    STREAM(cuStreamBeginCapture_v2),
+    STREAM(cuStreamBeginCaptureToGraph),
+    STREAM(cuStreamEndCapture),
+    STREAM(cuStreamDestroy_v2),
 #if CUDA_VERSION >= 13000
-STREAM(cuMemcpyBatchAsync),
-STREAM(cuMemcpyBatchAsync_v2),
-STREAM(cuMemcpy3DBatchAsync),
-STREAM(cuMemcpy3DBatchAsync_v2),
+    STREAM(cuMemcpyBatchAsync),
+    STREAM(cuMemcpyBatchAsync_v2),
+    STREAM(cuMemcpy3DBatchAsync),
+    STREAM(cuMemcpy3DBatchAsync_v2),
 #endif
 };
 

@@ -1,0 +1,162 @@
+package dev.gpuprof.contract.cupti;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.gpuprof.GpuConfig;
+import dev.gpuprof.GpuProblem;
+import dev.gpuprof.GpuProfile;
+import dev.gpuprof.GpuRecording;
+import dev.gpuprof.KernelStats;
+import dev.gpuprof.testkernels.Cuda;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** fake_profiler.cpp has the values: each is a multiple of the launch's threads, 64 to a block. */
+class CounterCases extends OnFake {
+    private static GpuConfig counting(String... counters) {
+        return GpuConfig.defaults().plusCounters(counters);
+    }
+
+    @Test
+    void countsEachKernelOverSeveralPassesAndWithholdsTimes() {
+        GpuProfile profile = record(
+                counting(
+                        "instructions", "flops.fp32", "global.load.sectorsPerRequest", "cupti:smsp__inst_executed.sum"),
+                () -> {
+                    launch("small", 1);
+                    launch("large", 10);
+                    launch("small", 2);
+                });
+
+        KernelStats large = profile.kernel("large");
+        assertThat(profile.kernel("small").counter("instructions")).isEqualTo(10 * 192);
+        assertThat(large.counter("flops.fp32")).isEqualTo((1 + 10 + 2 * 100) * 640);
+        assertThat(large.counter("cupti:smsp__inst_executed.sum")).isEqualTo(320);
+        assertThat(large.ratio("global.load.sectorsPerRequest")).isEqualTo(4);
+        assertThat(large.shapes().get(0).globalSize()).containsExactly(640L, 1L, 1L);
+        assertThat(large.shapes().get(0).registers()).hasValue(24);
+        assertThat(profile.launches()).isEqualTo(3);
+        assertThatThrownBy(profile::kernelTime).hasMessageContaining("Times are withheld");
+        assertThat(record(() -> launch("after")).kernelTime()).isPositive();
+    }
+
+    @Test
+    void weightsRatesByTheirEvents() {
+        GpuProfile profile = record(counting("l2.hitRate", "cupti:lts__t_sector_hit_rate.pct"), () -> {
+            launch("k", 1);
+            launch("k", 4);
+        });
+
+        assertThat(profile.ratio("l2.hitRate")).isCloseTo((64 + 256 / 4) / 320.0, within(1e-12));
+        assertThat(profile.ratio("cupti:lts__t_sector_hit_rate.pct")).isEqualTo((100 + 25) / 2.0);
+    }
+
+    @Test
+    void resolvesNamesForEachChip() {
+        GpuProfile profile = record(counting("dram.read.bytes"), () -> {
+            launch("onHopper");
+            Cuda second = Fake.device(1);
+            second.launch(second.kernel("onBlackwell"), 1);
+        });
+
+        assertThat(profile.kernel("onHopper").counter("dram.read.bytes")).isEqualTo(4 * 64);
+        assertThat(profile.kernel("onBlackwell").counter("dram.read.bytes")).isEqualTo(8 * 64);
+    }
+
+    @Test
+    void keepsLaunchesOfOtherThreadsOutOfARange() throws InterruptedException {
+        try (GpuRecording recording = GpuRecording.start(counting("workItems").withKernelFilter("counted"))) {
+            Thread other = new Thread(() -> {
+                cuda.enter();
+                IntStream.range(0, 500).forEach(i -> launch("other", 9));
+            });
+            other.start();
+            IntStream.range(0, 500).forEach(i -> launch("counted", 1));
+            other.join();
+
+            assertThat(recording.profile().counter("workItems")).isEqualTo(500 * 64);
+        }
+    }
+
+    @Test
+    void givesNestedRecordingsTheirOwnCounters() {
+        GpuProfile outer = record(counting("workItems"), () -> {
+            launch("k");
+            assertThat(record(counting("instructions"), () -> launch("k")).counter("instructions"))
+                    .isEqualTo(640);
+            launch("k");
+        });
+
+        assertThat(outer.counter("workItems")).isEqualTo(3 * 64);
+    }
+
+    @Test
+    void freesTheCountersAfterwardsAndKeepsTheConfig() {
+        record(counting("workItems"), () -> launch("k"));
+        int configs = Fake.calls("cuptiProfilerHostGetConfigImage");
+        record(counting("workItems"), () -> {
+            Cuda own = Cuda.inNewContext(0, "");
+            own.launch(own.kernel("k"), 1);
+            Cuda.call("cuCtxDestroy_v2", own.context);
+            cuda.enter();
+            assertThatThrownBy(() -> cuda.launch(cuda.kernel("huge"), 1, 1, 4096, 1))
+                    .hasMessage("cuLaunchKernel returned 1");
+            launch("k");
+        });
+
+        assertThat(Fake.calls("cuptiProfilerHostGetConfigImage")).isEqualTo(configs);
+        assertThat(Fake.calls("cuptiRangeProfilerDisable")).isEqualTo(Fake.calls("cuptiRangeProfilerEnable"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    nan                               | 1   | CUPTI gave no number for "workItems"
+                    rangesPerLaunch                   | 0   | (0 ranges, 0 dropped)
+                    rangesPerLaunch                   | 2   | (2 ranges, 0 dropped)
+                    rangesDropped                     | 1   | (1 ranges, 1 dropped)
+                    passesMissing                     | 1   | passes missing
+                    fail.cuptiRangeProfilerStart      | 26  | dcgmi profile --pause
+                    fail.cuptiRangeProfilerSetConfig  | 35  | NVreg_RestrictProfilingToAdminUsers=0
+                    fail.cuptiRangeProfilerDecodeData | 999 | cuptiRangeProfilerDecodeData returned 999
+                    """)
+    void keepsTheLaunchWhenCountingFails(String fault, int value, String message) {
+        Fake.set(fault, value);
+        GpuProfile profile = record(counting("workItems"), () -> launch("k"));
+        Fake.reset();
+
+        assertThat(profile.launches()).isEqualTo(1);
+        assertThatThrownBy(() -> profile.counter("workItems")).hasMessageContaining(message);
+        assertThat(record(counting("workItems"), () -> launch("k")).counter("workItems"))
+                .isEqualTo(64);
+    }
+
+    @Test
+    void countsNeitherGraphsNorDuringACapture() {
+        Cuda other = Fake.device(0);
+        GpuProfile profile = record(
+                counting("workItems"),
+                () -> cuda.launchGraph(graphOf(() -> {
+                    launch("node");
+                    other.launch(other.kernel("beside"), 1);
+                })));
+
+        assertThatThrownBy(() -> profile.kernel("node").counter("workItems"))
+                .hasMessageContaining("The kernels of a CUDA graph are not counted");
+        assertThatThrownBy(() -> profile.kernel("beside").counter("workItems"))
+                .hasMessageContaining("would invalidate a stream capture");
+    }
+
+    @Test
+    void namesEachBadMetricBeforeRecording() {
+        assertThat(counting("cupti:smsp__inst_executed.summ", "cupti:lts__t_sectors", "instructions")
+                        .validate())
+                .extracting(GpuProblem::message)
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("\"cupti:lts__t_sectors\"", "end in a suffix"),
+                        second -> assertThat(second).contains("Did you mean cupti:smsp__inst_executed.sum?"));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.gpuprof.contract.cupti;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.backend.BackendReport;
+import dev.gpuprof.internal.backend.Probe;
+import dev.gpuprof.internal.settings.Settings;
+import dev.gpuprof.internal.shim.NativeFiles;
+import dev.gpuprof.testkernels.ChildJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CuptiSetUpTest {
+    @TempDir
+    Path folder;
+
+    private static ChildJvm report() {
+        return new ChildJvm(SetUpCases.Report.class);
+    }
+
+    private Path install(String place, int major, boolean withNvperf) throws IOException {
+        Path to = Files.createDirectories(folder.resolve(place)).toRealPath();
+        Path from = Fake.folder(String.valueOf(major));
+        if (withNvperf) {
+            Files.copy(from.resolve("libnvperf_host.so"), to.resolve("libnvperf_host.so"));
+        }
+        return Files.copy(from.resolve("libcupti.so." + major), to.resolve("libcupti.so." + major));
+    }
+
+    @Test
+    void rollsBackAFailedStart() {
+        Fake.run(folder, jvm -> Fake.machine(jvm, 130001, ""), SetUpCases.FailedStart.class);
+    }
+
+    @Test
+    void respectsACaptureThatBeganBeforeItAttached() {
+        Fake.run(folder, jvm -> Fake.machine(jvm, 130001, ""), SetUpCases.EarlierCapture.class);
+    }
+
+    @Test
+    void sharesAutoModeWithOpenCl() {
+        Fake.run(
+                folder,
+                jvm -> Fake.machine(jvm, 130001, "").property("gpuprof.backend", "auto"),
+                SetUpCases.BesideOpenCl.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "CUDA_HOME, extras/CUPTI/lib64, 13",
+        "VIRTUAL_ENV, lib/python3.12/site-packages/nvidia/cu13/lib, 13",
+        "CONDA_PREFIX, targets/x86_64-linux/lib, 13",
+        "HOME, .local/lib/python3.9/site-packages/nvidia/cuda_cupti/lib, 12"
+    })
+    void findsTheLibraryAndItsSibling(String variable, String place, int major) throws IOException {
+        Path library = install("odd [name]*/" + place, major, true);
+
+        String output = Fake.withDriver(report(), major == 12 ? "cupti=28,driver=12090" : "")
+                .variable(variable, folder.resolve("odd [name]*"))
+                .run()
+                .succeeded();
+
+        assertThat(output).startsWith("took 2000 ns\nusing " + library + "\n");
+        assertThat(output).contains("CUPTI reported an error of its own: gone", "It has stopped");
+    }
+
+    @Test
+    void prefersALoadedCopyAndTracesWithoutNvperf() throws IOException {
+        Path loaded = install("javacpp", 12, false);
+
+        String output = Fake.machine(report(), 130001, "")
+                .property("test.preload", loaded)
+                .run()
+                .succeeded();
+
+        assertThat(output).contains("Counters need libnvperf_host.so", "took 2000 ns\nusing " + loaded + "\nCUPTI");
+    }
+
+    @Test
+    void passesOverALibraryThatIsNewerThanTheDriver() throws IOException {
+        install("lib", 13, true);
+        Path older = install("lib", 12, false);
+
+        assertThat(Fake.withDriver(report(), "cupti=28,driver=12090")
+                        .variable("CUDA_HOME", folder)
+                        .run()
+                        .succeeded())
+                .contains("using " + older);
+    }
+
+    /** The fake CUPTI aborts if it is called before the driver has started. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    fail.cuInit=100        | The NVIDIA driver found no usable device (CUDA status 100
+                    driver=12040           | CUPTI is newer than the driver (CUPTI 130001 at
+                    fail.cuptiSubscribe=15 | usually means that it is newer than the driver
+                    fail.cuptiSubscribe=39 | Another tool is using CUPTI
+                    """)
+    void saysWhyItCannotTrace(String options, String message) {
+        assertThat(Fake.withDriver(report(), options)
+                        .property("gpuprof.cupti", Fake.folder("13"))
+                        .run()
+                        .succeeded())
+                .contains("No GPU back end is usable", message);
+    }
+
+    @Test
+    void saysThatThereIsNoDriver() {
+        assumeTrue(!Files.exists(Path.of("/proc/driver/nvidia")), "needs a machine without NVIDIA's driver");
+
+        assertThat(report().property("gpuprof.backend", "cupti").run().succeeded())
+                .containsPattern("No NVIDIA driver is installed|The NVIDIA driver found no usable device");
+    }
+
+    @Test
+    void saysThatTheChosenLibraryIsNotCupti() {
+        assertThat(Fake.withDriver(report(), "")
+                        .property("gpuprof.cupti", Fake.folder("13/libnvperf_host.so"))
+                        .run()
+                        .succeeded())
+                .contains("This is not a usable CUPTI", "lacks cuptiGetVersion");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    fail.cuptiProfilerGetCounterAvailability=35 | NVreg_RestrictProfilingToAdminUsers=0
+                    fail.cuptiRangeProfilerEnable=26            | dcgmi profile --pause
+                    sli=1                                       | CUPTI has no counters for Fake GPU: SLI is on
+                    """)
+    void tracesWhereCountersAreDenied(String options, String remedy) {
+        assertThat(Fake.machine(report(), 130001, options).run().succeeded()).contains(remedy, "took 2000 ns");
+    }
+
+    static final class Prove {
+        public static void main(String[] arguments) {
+            Settings settings = Settings.current();
+            BackendReport report =
+                    new Probe(NativeFiles.extract(settings), settings).run(Backend.CUPTI, List.of("prove=1"));
+            System.out.println(report.unavailable().orElse("proved") + " " + report.hazards());
+        }
+    }
+
+    @Test
+    void provesCaptureWithATestKernel() {
+        assertThat(Fake.machine(new ChildJvm(Prove.class), 130000, "").run().succeeded())
+                .startsWith("proved [CUPTI 13.0 before Update 1 can crash");
+        assertThat(Fake.machine(new ChildJvm(Prove.class), 28, "silent=1").run().succeeded())
+                .startsWith("A test kernel on Fake GPU was not captured");
+    }
+}

@@ -1,0 +1,97 @@
+package dev.gpuprof.contract.cupti;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.gpuprof.contract.ContractRunner;
+import dev.gpuprof.testkernels.ChildJvm;
+import dev.gpuprof.testkernels.Cuda;
+import dev.gpuprof.testkernels.CudaToolkit;
+import dev.gpuprof.testkernels.Needs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The fake driver and CUPTI of native/test/cupti. fake.h describes their options. */
+final class Fake {
+    private static final Set<String> SET = new HashSet<>();
+
+    private Fake() {}
+
+    static Path folder(String name) {
+        return Needs.nativeTestFile("cupti/" + name);
+    }
+
+    /** A machine with the driver, and with no CUPTI that a variable points to. */
+    static ChildJvm withDriver(ChildJvm jvm, String options) {
+        for (String name : List.of("CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "PYTHONPATH")) {
+            jvm.variable(name, "");
+        }
+        return jvm.property("gpuprof.backend", "cupti")
+                .property("test.workload", CudaWorkload.class.getName())
+                .variable("NVTX_INJECTION64_PATH", "")
+                .variable("FAKE_CUDA", options)
+                .variable("LD_LIBRARY_PATH", folder("driver"));
+    }
+
+    /** @param version as cuptiGetVersion gives it */
+    static ChildJvm machine(ChildJvm jvm, int version, String options) {
+        int major = version < 130000 ? 12 : 13;
+        return withDriver(jvm, "cupti=" + version + ",driver=" + major * 1000 + "," + options)
+                .variable("LD_LIBRARY_PATH", folder("driver") + ":" + folder(String.valueOf(major)));
+    }
+
+    /** NVIDIA's library then names the callbacks, and steps through the fake's buffers. */
+    static ChildJvm withRealIterator(ChildJvm jvm) {
+        Path real = CudaToolkit.cupti();
+        try {
+            String header = Files.readString(
+                    CudaToolkit.file("include/cupti_version.h", "extras/CUPTI/include/cupti_version.h"));
+            Matcher version =
+                    Pattern.compile("#define CUPTI_API_VERSION (\\d+)").matcher(header);
+            assumeTrue(
+                    version.find() && Integer.parseInt(version.group(1)) < 130200,
+                    "needs a CUPTI that works with no driver");
+            return machine(jvm, Integer.parseInt(version.group(1)), "").variable("FAKE_CUPTI_REAL", real);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Runs test classes in a child JVM, and requires them all to pass. */
+    static void run(Path folder, UnaryOperator<ChildJvm> setUp, Class<?>... tests) {
+        String[] names = Arrays.stream(tests).map(Class::getName).toArray(String[]::new);
+        assertThat(setUp.apply(new ChildJvm(ContractRunner.class, names).in(folder))
+                        .run()
+                        .succeeded())
+                .matches("contract: ([1-9]\\d*) of \\1 passed");
+    }
+
+    // The rest is for the child.
+
+    static Cuda device(int ordinal) {
+        return new Cuda(ordinal, "");
+    }
+
+    static void set(String option, int value) {
+        SET.add(option);
+        Cuda.call("fakeSet", option, value);
+    }
+
+    static void reset() {
+        SET.forEach(option -> Cuda.call("fakeUnset", option));
+        SET.clear();
+    }
+
+    static int calls(String function) {
+        return Cuda.status("fakeCalls", function);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.gpuprof.contract.cupti;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.jna.Function;
+import com.sun.jna.NativeLibrary;
+import dev.gpuprof.GpuActivity;
+import dev.gpuprof.GpuConfig;
+import dev.gpuprof.GpuDomain;
+import dev.gpuprof.GpuProfile;
+import dev.gpuprof.testkernels.Needs;
+import org.junit.jupiter.api.Test;
+
+class NvtxCases {
+    @Test
+    void recordsMarksAndRangesEvenIfNvtxStartsBeforeCupti() {
+        Function annotate = NativeLibrary.getInstance(
+                        Needs.nativeTestFile("cupti/libnvtx-client.so").toString())
+                .getFunction("annotate");
+        assertThat(annotate.invokeInt(new Object[0])).isEqualTo(1);
+
+        GpuProfile profile = OnFake.record(
+                GpuConfig.defaults().plusDomains(GpuDomain.MARKER), () -> annotate.invokeInt(new Object[0]));
+
+        assertThat(profile.activities())
+                .extracting(GpuActivity::name)
+                .containsExactlyInAnyOrder("narrow", "widé", "", "started", "outer", "inner", "registered");
+    }
+}

@@ -1,0 +1,153 @@
+package dev.gpuprof.contract.cupti;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gpuprof.GpuConfig;
+import dev.gpuprof.GpuProfile;
+import dev.gpuprof.GpuRecording;
+import dev.gpuprof.testkernels.Cuda;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class WaitingCases extends OnFake {
+    private static final GpuConfig IMPATIENT = GpuConfig.defaults().withTimeout(Duration.ofMillis(300));
+
+    @Test
+    void waitsForEveryContextFromAThreadThatHasNone() {
+        Fake.set("lazy", 1);
+
+        GpuProfile profile = record(() -> {
+            for (int device = 0; device < 2; device++) {
+                Cuda own = Cuda.inNewContext(device, "");
+                own.launch(own.kernel("k"), 1);
+            }
+            Cuda.call("cuCtxSetCurrent", 0L);
+        });
+
+        assertThat(profile.launches()).isEqualTo(2);
+    }
+
+    @Test
+    void waitsForTheContextOfTheStream() {
+        Fake.set("lazy", 1);
+
+        GpuProfile profile = record(() -> {
+            Cuda second = Fake.device(1);
+            cuda.enter();
+            Cuda.call("cuMemcpyDtoDAsync_v2", 0L, 0L, 30L, second.stream);
+        });
+
+        assertThat(profile.onDevice(1).bytesWithinDevice()).isEqualTo(30);
+    }
+
+    @Test
+    void leavesADestroyedContextAlone() {
+        Fake.set("lazy", 1);
+
+        GpuProfile profile = record(() -> {
+            Cuda own = Cuda.inNewContext(0, "");
+            own.launch(own.kernel("k"), 1);
+            own.beginCapture();
+            own.launch(own.kernel("k"), 1);
+            own.launchGraph(own.endCapture());
+            Cuda.call("cuCtxDestroy_v2", own.context);
+        });
+
+        assertThat(profile.launches()).isEqualTo(2);
+    }
+
+    @Test
+    void neverDisturbsACapture() {
+        Fake.set("lazy", 1);
+        Fake.set("nonBlocking", 1);
+        try (GpuRecording recording = GpuRecording.start(IMPATIENT)) {
+            launch("before");
+            cuda.beginCapture();
+
+            assertThatThrownBy(recording::profile).hasMessageContainingAll("\"before\"", "end of a stream capture");
+
+            cuda.endCapture();
+            assertThat(recording.profile().launches()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void readsFinishedWorkDuringACapture() {
+        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults())) {
+            launch("before");
+            graphOf(() -> {
+                launch("captured");
+                assertThat(recording.profile().launches()).isEqualTo(1);
+            });
+        }
+    }
+
+    @Test
+    void neverForcesOutTheRecordOfARunningKernel() {
+        CudaWorkload workload = new CudaWorkload();
+        try (GpuRecording recording = GpuRecording.start(IMPATIENT)) {
+            Runnable unblock = workload.launchBlocked();
+            assertThatThrownBy(recording::profile).hasMessageContaining("No progress");
+            unblock.run();
+
+            assertThat(recording.profile().kernelTime()).isEqualTo(Duration.ofNanos(2000));
+        }
+    }
+
+    @Test
+    void forcesOutWhatHasEnded() {
+        Fake.set("onlyForced", 1);
+
+        assertThat(record(() -> launch("held")).launches()).isEqualTo(1);
+    }
+
+    @Test
+    void keepsCountWhileThreadsLaunchAndRead() throws InterruptedException {
+        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults())) {
+            long graph = graphOf(() -> launch("node"));
+            Cuda.Kernel kernel = cuda.kernel("direct");
+            List<Thread> threads = Stream.generate(() -> new Thread(() -> {
+                        cuda.enter();
+                        for (int i = 0; i < 2500; i++) {
+                            cuda.launch(kernel, 1);
+                            cuda.launchGraph(graph);
+                        }
+                    }))
+                    .limit(4)
+                    .toList();
+            threads.forEach(Thread::start);
+            for (Thread thread : threads) {
+                recording.profile().launches();
+                thread.join();
+            }
+
+            assertThat(recording.profile().kernel("direct").launches()).isEqualTo(10_000);
+            assertThat(recording.profile().kernel("node").launches()).isEqualTo(10_000);
+        }
+    }
+
+    @Test
+    void alwaysSuppliesABufferButFewLargeOnes() {
+        Fake.set("lazy", 1);
+        Fake.set("bufferPerRecord", 1);
+        int before = Fake.calls("largeBuffer");
+
+        GpuProfile profile = record(() -> IntStream.range(0, 200).forEach(i -> launch("k")));
+
+        assertThat(profile.launches()).isEqualTo(200);
+        assertThat(Fake.calls("largeBuffer") - before).isBetween(1, 32);
+    }
+
+    @Test
+    void subscribesOnceAndSwitchesTracingOffBetweenRecordings() {
+        record(() -> launch("k"));
+        record(() -> launch("k"));
+
+        assertThat(Fake.calls("cuptiSubscribe")).isEqualTo(1);
+        assertThat(Fake.calls("cuptiActivityDisable")).isPositive().isEqualTo(Fake.calls("cuptiActivityEnable"));
+    }
+}
