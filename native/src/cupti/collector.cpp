@@ -77,7 +77,8 @@ void Collector::bufferWanted(uint8_t** buffer, size_t* bytes, size_t* mostRecord
         Collector& self = collector();
         const std::lock_guard lock(self.mutex_);
         const size_t size = self.unread_.size() < kMostLargeBuffers ? kBufferBytes : kSmallBufferBytes;
-        *buffer = new uint8_t[size];
+        *buffer = static_cast<uint8_t*>(std::malloc(size));
+        if (*buffer == nullptr) throw std::bad_alloc();
         *bytes = size;
         self.unread_[*buffer] = ++self.buffers_;
     });
@@ -89,7 +90,7 @@ void Collector::bufferFilled(Context, uint32_t, uint8_t* buffer, size_t, size_t 
         if (buffer != nullptr && self.running_ && !processIsExiting()) self.read(buffer, filled);
         const std::lock_guard lock(self.mutex_);
         // An earlier owner of CUPTI may have left a buffer behind, which is not ours to free.
-        if (self.unread_.erase(buffer) != 0) delete[] buffer;
+        if (self.unread_.erase(buffer) != 0) std::free(buffer);
     });
 }
 
