@@ -1,4 +1,5 @@
 #include "common/backend.h"
+#include "cupti/cupti_backend.h"
 #include "opencl/opencl_backend.h"
 #include "rocprofiler/rocprofiler_backend.h"
 #include "simulator/simulator_backend.h"
@@ -9,6 +10,7 @@ const std::vector<Backend*>& backends() {
     static const auto* const all = new std::vector<Backend*>{
         &opencl::backend(),
         &simulator::backend(),
+        &cupti::backend(),
         &rocprofiler::backend(),
     };
     return *all;

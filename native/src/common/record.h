@@ -36,6 +36,8 @@ enum class Kind : uint8_t {
     NotCounted,   // detail says why counters are missing
     // Not tied to a launch: values of Domain `status` cannot be trusted, and detail says why.
     Problem,
+    // Never delivered: a submission of many commands. It takes one launch id; see Recorder::emitPart.
+    Graph,
 };
 
 constexpr Domain domainOf(Kind kind) {

@@ -71,10 +71,10 @@ Scope Recorder::askForScope(ThreadState& thread) {
 }
 
 // Java's regular expressions decide, once for each kernel name and recording.
-void Recorder::learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch) {
+void Recorder::learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch, const uint64_t& among) {
     for (;;) {
         int asking = -1;
-        forEach(admitting_, [&](const Recording& recording, int slot) {
+        forEach(among & used_, [&](const Recording& recording, int slot) {
             if (recording.mustAskAbout(launch.name)) asking = slot;
         });
         if (asking < 0) return;
@@ -109,10 +109,10 @@ bool Recorder::admit(Record& record) noexcept {
         bool isKept = false;
         {
             std::unique_lock lock(mutex_);
-            if (isLaunch) {
-                if ((wanted_.load(std::memory_order_relaxed) & kFiltersNames) != 0) learnVerdicts(lock, record);
-                record.launch = launches_.take();
+            if (isLaunch && (wanted_.load(std::memory_order_relaxed) & kFiltersNames) != 0) {
+                learnVerdicts(lock, record, admitting_);
             }
+            if (isLaunch || record.kind == Kind::Graph) record.launch = launches_.take();
             record.sequence = ++sequence_;
             forEach(admitting_, [&](Recording& recording, int slot) {
                 if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
@@ -192,6 +192,25 @@ void Recorder::emit(const Record& record) noexcept {
     shielded([&] {
         const std::lock_guard lock(mutex_);
         forEachOwner(record, [&](Recording& recording) { deliver(recording, record); });
+    });
+}
+
+void Recorder::emitPart(const Record& part, NameId whyNotCounted) noexcept {
+    shielded([&] {
+        const bool isLaunch = part.kind == Kind::Kernel;
+        std::unique_lock lock(mutex_);
+        if (isLaunch) learnVerdicts(lock, part, part.recordings);
+        Record numbered = part;
+        numbered.sequence = ++sequence_;
+        Record note = numbered;
+        note.kind = Kind::NotCounted;
+        note.detail = whyNotCounted;
+        forEachOwner(part, [&](Recording& recording) {
+            if (!recording.covers(numbered) || (isLaunch && !recording.selectLaunch(numbered))) return;
+            recording.launchesSelected += isLaunch ? 1 : 0;
+            if (isLaunch && !recording.counters.empty()) deliver(recording, note);
+            deliver(recording, numbered);
+        });
     });
 }
 

@@ -46,6 +46,10 @@ public:
     void lose(const Record& record, const std::string& reason) noexcept;
     // Delivers a further record for the recordings of an admitted one, such as a counter.
     void emit(const Record& record) noexcept;
+    // Delivers one command of an admitted submission whose commands are known only once they have run, to those
+    // owners whose filters it passes. `part` starts as a copy of the submission, which ends with withdraw().
+    // May call Java, so hold no lock.
+    void emitPart(const Record& part, NameId whyNotCounted) noexcept;
     // admit() and settle() in one, for what is over when it is reported.
     void report(Record record) noexcept;
     // Makes a domain of this back end fail in the recordings that are open or still waiting.
@@ -89,7 +93,7 @@ private:
     std::vector<Java> admittingWhere(const Test& test);
 
     Scope askForScope(ThreadState& thread);
-    void learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch);
+    void learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch, const uint64_t& among);
     void deliver(Recording& recording, const Record& record);
     void stop(Recording& recording);
     void refresh();

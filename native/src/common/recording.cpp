@@ -54,6 +54,7 @@ Recording::Recording(const Options& spec, Upcall java)
 }
 
 bool Recording::covers(const Record& record) const {
+    if (record.kind == Kind::Graph) return (backends >> record.backend & 1U) != 0;
     if ((domains & bitOf(domainOf(record.kind))) == 0) return false;
     if (record.kind != Kind::Mark && (backends >> record.backend & 1U) == 0) return false;
     if (record.kind == Kind::ApiCall) return listensTo(record.name);

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.cli;
 
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.compare.CompareCommand;
+import dev.gpuprof.internal.cli.counters.CountersCommand;
 import dev.gpuprof.internal.cli.doctor.DoctorCommand;
 import dev.gpuprof.internal.cli.duel.DuelCommand;
 import dev.gpuprof.internal.cli.export.ExportCommand;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
         footer = "  java -jar gpuprof.jar doctor",
         subcommands = {
             DoctorCommand.class,
+            CountersCommand.class,
             CompareCommand.class,
             DuelCommand.class,
             ExportCommand.class,

@@ -17,6 +17,8 @@ public enum Setting {
     NATIVE_DIR("nativeDir"),
     ENABLED("enabled", "true", "false"),
     CHECKS("checks", "standard", "all", "off"),
+    CUPTI("cupti"),
+    CUPTI_DUMP("cuptiDump"),
     OCLGRIND("oclgrind");
 
     static final String PREFIX = "gpuprof.";
