@@ -1,0 +1,50 @@
+// Fetches MSPTI's records. Its flush hands over only what has reached the host, so it is called again and again.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "mspti/abi.h"
+#include "mspti/driver.h"
+#include "mspti/ledger.h"
+#include "mspti/translator.h"
+
+namespace gpuprof::mspti {
+
+// There is one at most, and it lives for ever: MSPTI's buffer callbacks are global.
+class Collector {
+public:
+    Collector(const abi::Functions& mspti, const Driver& driver);
+
+    // Also takes the callbacks back from other code, which can replace them unnoticed.
+    void registerBuffers();
+    void collect() noexcept;
+    void use(Translator::Sources sources);
+    void recordingsChanged();
+    // Stops waiting for what has not come.
+    void giveUp(const std::string& reason);
+
+    std::string problem();
+    std::string waitingFor(uint64_t recordings);
+    uint64_t progress() const { return progress_; }
+    bool isWaiting() const { return isWaiting_; }
+    bool hasSeenDeviceWork();
+
+private:
+    static void onCompleted(uint8_t* buffer, size_t size, size_t validSize);
+    void fetchBuffers();
+    std::string readBuffer(uint8_t* buffer, size_t bytes);
+    std::string lossesSinceLastTime();
+
+    const abi::Functions mspti_;
+    // Held across MSPTI's flush, so that batches keep their order. Neither buffer callback takes it.
+    std::mutex mutex_;
+    Ledger ledger_;
+    Translator translator_;
+    std::string problem_;
+    std::atomic<uint64_t> progress_{0};
+    std::atomic<bool> isWaiting_{false};
+};
+
+}  // namespace gpuprof::mspti

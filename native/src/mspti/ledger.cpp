@@ -1,0 +1,189 @@
+#include "mspti/ledger.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/names.h"
+#include "common/recorder.h"
+
+namespace gpuprof::mspti {
+namespace {
+
+constexpr size_t kMostEntries = size_t{1} << 18;
+constexpr size_t kMostThreads = 256;
+// A hooked call can take its id in one batch and be counted in the next. This is long enough to be sure that it has.
+constexpr int64_t kHookPatienceNanos = 1'000'000'000;
+
+void fillIn(Record& place, Record work) {
+    work.sequence = place.sequence;
+    work.recordings = place.recordings;
+    work.backend = place.backend;
+    work.submitted = (work.flags & flag::kTimed) != 0 ? std::min(place.submitted, work.start) : place.submitted;
+    if (work.correlation == 0) work.correlation = work.sequence;
+    if (work.thread == 0) work.thread = place.thread;
+    place = work;
+}
+
+}  // namespace
+
+void Ledger::beginBatch(Stretch stretch) {
+    const int64_t missing = -stretch.hookedCalls;
+    hasHooks_ = hasHooks_ || missing != 0;
+    batches_.push_back({std::move(stretch), {}, missing, now()});
+    batches_.back().regionsAreUnknown = recorder().asksForScope();
+}
+
+void Ledger::endBatch() {
+    if (batches_.back().entries.empty()) {
+        const int64_t missing = batches_.back().missing;
+        batches_.pop_back();
+        if (!batches_.empty()) batches_.back().missing += missing;
+    }
+    release();
+    if (entries_ > kMostEntries) {
+        giveUp("MSPTI has not delivered the oldest of " + std::to_string(kMostEntries) +
+               " records that wait in line. Wait for the device more often, or record less at a time.");
+    }
+}
+
+Ledger::Entry& Ledger::append() {
+    Batch& batch = batches_.back();
+    Entry& entry = batch.entries.emplace_back();
+    entry.record.kind = Kind::Mark;  // until it is known: it must not count as a launch
+    entry.record.backend = static_cast<uint8_t>(BackendId::Mspti);
+    recorder().reserve(entry.record);
+    batch.owners |= entry.record.recordings;
+    entries_++;
+    return entry;
+}
+
+void Ledger::announce(uint64_t id) {
+    if (!seen_.isNew(id)) return;
+    Entry& entry = append();
+    entry.id = id;
+    announced_[id] = {&batches_.back(), &entry};
+    batches_.back().missing++;
+}
+
+void Ledger::arrive(uint64_t id, const Record& work) {
+    hasSeenDeviceWork_ = true;
+    const auto found = announced_.find(id);
+    if (found == announced_.end() || found->second.entry->arrived) {
+        recorder().distrust(BackendId::Mspti, domainOf(work.kind),
+                            "MSPTI delivered work that it had not announced, as it does for the replay of a graph, so "
+                            "nothing tells when all has come. Launch the operators directly in this test.");
+        return;
+    }
+    const auto [batch, entry] = found->second;
+    fillIn(entry->record, work);
+    entry->record.correlation = correlationOf(id);
+    entry->arrived = true;
+    batch->missing--;
+    if (batch->isFirstInLine) progress_++;
+}
+
+bool Ledger::noteCall(uint64_t id, uint32_t thread, unsigned level, NameId operatorName) {
+    if (latestIdOfThread_.size() > kMostThreads) latestIdOfThread_.clear();
+    latestIdOfThread_[thread] = id;
+    const auto found = announced_.find(id);
+    if (found == announced_.end()) return false;
+    Entry& entry = *found->second.entry;
+    entry.record.thread = thread;
+    threadNames_.of(thread);
+    if (entry.operatorName == kNoName) entry.operatorName = operatorName;
+    return (std::exchange(entry.callLevels, entry.callLevels | 1U << level) >> level & 1U) == 0;
+}
+
+void Ledger::add(const Record& work, uint64_t id) {
+    if (!recorder().wants(domainOf(work.kind))) return;
+    Entry& entry = append();
+    for (const auto& [thread, latest] : latestIdOfThread_) {
+        if (id != 0 && latest == id) entry.record.thread = thread;
+    }
+    fillIn(entry.record, work);
+    entry.arrived = true;
+}
+
+// Batches wait in one line, except that those of other recordings need not wait behind work that may never come.
+void Ledger::release() {
+    const int64_t sureBefore = now() - (hasHooks_ ? kHookPatienceNanos : 0);
+    auto first = batches_.begin();
+    int64_t missing = 0;
+    uint64_t owners = 0;
+    for (auto batch = first; batch != batches_.end();) {
+        if (batch != first && (batch->owners & owners) == 0 && std::prev(batch)->madeAt <= sureBefore) first = batch;
+        if (batch == first) missing = owners = 0;
+        batch->isFirstInLine = batch == first;
+        missing += batch->missing;
+        owners |= batch->owners;
+        ++batch;
+        if (missing > 0) continue;
+        if (first != batches_.begin()) std::prev(first)->missing += missing;
+        first = deliver(first, batch);
+    }
+}
+
+Ledger::Position Ledger::deliver(Position from, Position to) {
+    for (auto batch = from; batch != to; ++batch) {
+        for (const Entry& entry : batch->entries) {
+            announced_.erase(entry.id);
+            if (entry.record.recordings == 0) continue;
+            if (entry.arrived) {
+                deliver(*batch, entry.record);
+            } else {
+                recorder().withdraw(entry.record);
+            }
+        }
+        entries_ -= batch->entries.size();
+    }
+    return batches_.erase(from, to);
+}
+
+void Ledger::deliver(const Batch& batch, Record record) {
+    const std::optional<Scope> scope = batch.stretch.scopeOf(record.thread);
+    if (batch.regionsAreUnknown) {
+        recorder().lose(record,
+                        "MSPTI cannot follow a region that was opened on a virtual thread or before the recording. "
+                        "Open it on a platform thread, while recording.");
+    } else if (!scope) {
+        recorder().lose(record,
+                        "MSPTI did not say which thread submitted some work, and the threads were in different "
+                        "regions. Submit from one thread while a region is open, or use MSPTI 26.");
+    } else if (scope->unrecorded && record.kind != Kind::Release) {
+        record.kind = Kind::Mark;  // it has taken no launch number, so it has none to give back
+        recorder().withdraw(record);
+    } else {
+        if (record.thread == 0 && batch.stretch.callers.size() == 1) record.thread = *batch.stretch.callers.begin();
+        record.threadName = threadNames_.of(record.thread);
+        record.region = scope->region;
+        record.externalId = scope->externalId;
+        if (scope->hasExternalId) record.flags |= flag::kHasExternalId;
+        recorder().settleReserved(record);
+    }
+}
+
+void Ledger::giveUp(const std::string& reason) {
+    for (size_t domain = 0; domain < kDomainCount; domain++) {
+        recorder().distrust(BackendId::Mspti, static_cast<Domain>(domain), reason);
+    }
+    deliver(batches_.begin(), batches_.end());
+}
+
+void Ledger::refreshOwners() {
+    for (Batch& batch : batches_) batch.owners &= recorder().ownersOf(batch.entries.back().record);
+}
+
+std::string Ledger::waitingFor(uint64_t recordings) const {
+    std::string work;
+    for (const Batch& batch : batches_) {
+        if ((batch.owners & recordings) == 0) continue;
+        work = "a kernel or a collective that MSPTI has not delivered";
+        for (const Entry& entry : batch.entries) {
+            if (entry.arrived || entry.operatorName == kNoName) continue;
+            return std::string("operator \"") + textOf(entry.operatorName) + "\", which MSPTI has not delivered";
+        }
+    }
+    return work;
+}
+
+}  // namespace gpuprof::mspti

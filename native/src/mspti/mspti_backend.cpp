@@ -1,0 +1,164 @@
+#include "mspti/mspti_backend.h"
+
+#include <cstdlib>
+#include <optional>
+
+#include "common/exit_gate.h"
+#include "common/names.h"
+#include "common/support.h"
+#include "mspti/callbacks.h"
+#include "mspti/results.h"
+#include "mspti/subscription.h"
+
+namespace gpuprof::mspti {
+namespace {
+
+constexpr int64_t kDriverFlushPeriodNanos = 5'000'000;
+
+void reportCoverage(const Toolkit& toolkit, const Subscription& subscription, ProbeReport& report) {
+    const std::string preload = "Start the JVM with LD_PRELOAD=" + toolkit.path + ".";
+    report.observes(Domain::Kernel, Coverage::Full);
+    report.observes(Domain::Communication, Coverage::Full);
+    report.observes(Domain::Build, Coverage::None, "MSPTI does not report builds.");
+    report.observes(Domain::Marker, Coverage::Partial, "MSPTI drops an mstx message of 255 bytes or more.");
+    for (const Domain domain : {Domain::Transfer, Domain::Fill, Domain::Memory}) {
+        if (!subscription.seesMemory()) {
+            report.observes(domain, Coverage::None, "This MSPTI sees it only when preloaded. " + preload);
+        } else {
+            report.observes(domain, Coverage::Partial,
+                            toolkit.hooked ? "MSPTI misses calls that bypass its hooks, as those through a handle on "
+                                             "libascendcl.so do."
+                                           : "MSPTI reports only some of the runtime's memory functions.");
+        }
+    }
+    report.observes(Domain::Api, Coverage::Partial,
+                    toolkit.hooked ? "MSPTI misses calls that bypass its hooks, and gives no return codes."
+                                   : "MSPTI calls listeners only when preloaded. " + preload);
+    for (const std::string_view function : hookableFunctions()) report.apiFunction(function);
+}
+
+void reportDevices(const Driver& driver, ProbeReport& report) {
+    for (const Driver::Device& device : driver.devices()) {
+        if (!device.isKnown()) report.hazard(device.name() + " is a newer chip than gpuprof knows.");
+        report.device(textOf(Driver::keyOf(device.id)), device.name());
+        report.noCounters("MSPTI has no per-kernel counters.");
+    }
+}
+
+class MsptiBackend final : public Backend {
+public:
+    BackendId id() const override { return BackendId::Mspti; }
+
+    // MSPTI learns a kernel's name only if it is loaded when the application registers the kernel.
+    void arm(const Options&) override {
+        unusable_ = attempt([&] { toolkit_ = loadToolkit(); });
+    }
+
+    void probe(const Options&, ProbeReport& report) override {
+        const std::string failure = subscribe();
+        if (!failure.empty() || !toolkit_) return report.unavailable(failure);
+        const Subscription& subscription = *started_;
+        report.library(toolkit_->path, subscription.version());
+        report.offers("times");
+        if (!toolkit_->hooked) report.offers("preload");
+        if (!toolkit_->hooked && toolkit_->namedInPreload) {
+            report.hazard("LD_PRELOAD names libmspti.so, but its hooks are not in place. Give the file's full path, "
+                          "before any library that links CANN.");
+        }
+        if (!toolkit_->hooked && subscription.isLegacy()) {
+            report.unavailable("MSPTI 8.3 sees no kernel unless it is preloaded. Start the JVM with LD_PRELOAD=" +
+                               toolkit_->path + ".");
+        }
+        reportCoverage(*toolkit_, subscription, report);
+        reportDevices(subscription.driver(), report);
+    }
+
+    std::string configure(const Demand& demand) override {
+        const DriverPass pass;
+        if (!pass || (demand.domains == 0 && started_ == nullptr)) return "";
+        std::string refusal = subscribe();
+        if (refusal.empty()) refusal = attempt([&] { started_.load()->serve(demand.domains); });
+        recording_ = demand.domains != 0;
+        return refusal;
+    }
+
+    void catchUp() override { poll(); }
+
+    void changeScope(const Scope& next) override {
+        if (!toolkit_) return;
+        if (recording_) poll();
+        const ThreadState& thread = threadState();
+        threads().setScope(thread.id, {next, std::string_view(textOf(thread.name)).rfind("gpuprof-", 0) == 0});
+    }
+
+    void poll() override {
+        if (Subscription* subscription = started_) subscription->collector().collect();
+    }
+
+    void flush() override {
+        Subscription* subscription = started_;
+        const DriverPass pass;
+        if (!pass || subscription == nullptr || !subscription->collector().isWaiting()) return;
+        if (now() - driverFlushedAt_ < kDriverFlushPeriodNanos) return;
+        subscription->driver().releaseHeldRecords();
+        driverFlushedAt_ = now();
+    }
+
+    std::string problem() override {
+        Subscription* subscription = started_;
+        const DriverPass pass;
+        return pass && subscription != nullptr ? subscription->problem() : "";
+    }
+
+    std::string waitingFor(uint64_t recordings) override {
+        Subscription* subscription = started_;
+        return subscription != nullptr ? subscription->collector().waitingFor(recordings) : "";
+    }
+
+    uint64_t progress() override {
+        Subscription* subscription = started_;
+        return subscription != nullptr ? subscription->collector().progress() : 0;
+    }
+
+    void shutDown() override {
+        Subscription* subscription = started_;
+        if (subscription == nullptr) return;
+        subscription->unsubscribe();
+        subscription->collector().collect();
+        subscription->collector().giveUp(
+            "MSPTI was stopped because the JVM is shutting down. Read the recording before that, not in a hook.");
+    }
+
+private:
+    // Returns why it cannot. The other subscriber may have left by the next try.
+    std::string subscribe() {
+        if (started_ != nullptr || !toolkit_) return unusable_;
+        const Toolkit& toolkit = *toolkit_;
+        std::string failure = attempt([&] {
+            if (subscription_ == nullptr) subscription_ = new Subscription(toolkit);
+            subscription_->start();
+        });
+        if (!failure.empty()) {
+            if (subscription_ != nullptr) subscription_->unsubscribe();
+            return failure;
+        }
+        started_ = subscription_;
+        // For an exit that runs no shutdown hook.
+        std::atexit([] { immortal<MsptiBackend>().started_.load()->unsubscribe(); });
+        closeGateAtExit();
+        return "";
+    }
+
+    std::optional<Toolkit> toolkit_;
+    std::string unusable_;
+    Subscription* subscription_ = nullptr;
+    std::atomic<Subscription*> started_{nullptr};
+    std::atomic<bool> recording_{false};
+    std::atomic<int64_t> driverFlushedAt_{0};
+};
+
+}  // namespace
+
+Backend& backend() { return immortal<MsptiBackend>(); }
+
+}  // namespace gpuprof::mspti

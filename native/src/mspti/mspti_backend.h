@@ -1,0 +1,9 @@
+#pragma once
+
+#include "common/backend.h"
+
+namespace gpuprof::mspti {
+
+Backend& backend();
+
+}  // namespace gpuprof::mspti

@@ -1,0 +1,136 @@
+#include "mspti/subscription.h"
+
+#include <utility>
+
+#include "common/recorder.h"
+#include "mspti/callbacks.h"
+#include "mspti/results.h"
+
+namespace gpuprof::mspti {
+namespace {
+
+using abi::CallbackDomain;
+
+// Any id makes MSPTI announce work. It cannot stand for a region, since all threads share one stack of ids.
+constexpr uint64_t kAnnouncingId = 0x67707570726f66;
+constexpr unsigned kLaunchesPerBacklogCheck = 16;
+
+}  // namespace
+
+Subscription::Subscription(Toolkit toolkit)
+    : toolkit_(std::move(toolkit)), mspti_(toolkit_.functions), collector_(mspti_, driver_) {}
+
+void Subscription::start() {
+    version_ = checkedVersion(mspti_);
+    abi::Subscriber subscriber = nullptr;
+    check("msptiSubscribe", mspti_.msptiSubscribe(&subscriber, onCallback, this));
+    subscriber_ = subscriber;
+    enabled_.clear();  // after a failed start, MSPTI must be told again
+    collector_.registerBuffers();
+    // MSPTI's own period never hands over a buffer that is not full. The recordings' periods drive collect() instead.
+    check("msptiActivityFlushPeriod", mspti_.msptiActivityFlushPeriod(0));
+    if (toolkit_.hooked) setCallbacks(false);
+    setKind(abi::Kind::ExternalCorrelation, true);
+    check("msptiActivityPushExternalCorrelationId",
+          mspti_.msptiActivityPushExternalCorrelationId(abi::kExternalCustom2, kAnnouncingId));
+    collector_.collect();  // drops the hooked calls that came too early to be announced
+    enableKinds();
+}
+
+// These stay on. Disabling a device's kind loses what is in flight, and saves nothing until the subscription ends.
+void Subscription::enableKinds() {
+    // Only API records say which thread took a correlation id.
+    const abi::Result runtimeApi = mspti_.msptiActivityEnable(abi::Kind::RuntimeApi);
+    isLegacy_ = runtimeApi == abi::Result::InvalidParameter;
+    if (!isLegacy_) check("msptiActivityEnable", runtimeApi);
+    for (const abi::Kind kind : {abi::Kind::Api, abi::Kind::Kernel, abi::Kind::Communication}) setKind(kind, true);
+
+    // With CANN 9.2 the runtime reports memory itself. MSPTI shows that only by accepting the kinds without a preload.
+    if (!isLegacy_ && !toolkit_.namedInPreload) {
+        runtimeReportsMemory_ = mspti_.msptiActivityEnable(abi::Kind::Memcpy) == abi::Result::Success;
+    }
+    collector_.use({toolkit_.hooked, runtimeReportsMemory_});
+    for (const abi::Kind kind : {abi::Kind::Memcpy, abi::Kind::Memset, abi::Kind::Memory}) setKind(kind, seesMemory());
+}
+
+void Subscription::setKind(abi::Kind kind, bool on) {
+    if (on == (enabled_.count(kind) != 0)) return;
+    if (on) {
+        check("msptiActivityEnable", mspti_.msptiActivityEnable(kind));
+        enabled_.insert(kind);
+    } else {
+        check("msptiActivityDisable", mspti_.msptiActivityDisable(kind));
+        enabled_.erase(kind);
+    }
+}
+
+void Subscription::setCallbacks(bool all) {
+    check("msptiEnableDomain", mspti_.msptiEnableDomain(all ? 1 : 0, subscriber_, CallbackDomain::Hccl));
+    if (all) return check("msptiEnableDomain", mspti_.msptiEnableDomain(1, subscriber_, CallbackDomain::Runtime));
+    for (uint32_t id = 1; id <= abi::kLastMemoryCallback; id++) {
+        const uint32_t on = takesCorrelationId(CallbackDomain::Runtime, id) ? 1 : 0;
+        check("msptiEnableCallback", mspti_.msptiEnableCallback(on, subscriber_, CallbackDomain::Runtime, id));
+    }
+}
+
+void Subscription::serve(uint32_t domains) {
+    collector_.recordingsChanged();
+    if (subscriber_ == nullptr || domains == served_) return;
+    if (served_ == 0) collector_.registerBuffers();
+    const bool api = (domains & bitOf(Domain::Api)) != 0;
+    const bool markers = (domains & bitOf(Domain::Marker)) != 0;
+    setKind(abi::Kind::AclApi, api && !isLegacy_);
+    setKind(abi::Kind::Marker, markers);
+    setKind(abi::Kind::Hccl, markers && toolkit_.hooked);
+    if (toolkit_.hooked && api != ((served_ & bitOf(Domain::Api)) != 0)) setCallbacks(api);
+    served_ = domains;
+}
+
+void Subscription::onCallback(void* self, CallbackDomain domain, uint32_t id, const abi::CallbackData* data) {
+    shielded([&] {
+        onHookedCall(domain, id, *data);
+        const bool launched =
+            domain == CallbackDomain::Runtime && id == abi::kLaunchCallback && data->callbackSite != abi::kEnter;
+        thread_local unsigned launches = 0;
+        if (!launched || !recorder().capsBacklog() || ++launches % kLaunchesPerBacklogCheck != 0) return;
+        auto& subscription = *static_cast<Subscription*>(self);
+        subscription.collector_.collect();
+        recorder().waitForRoom([&] {
+            subscription.driver_.releaseHeldRecords();
+            subscription.collector_.collect();
+        });
+    });
+}
+
+void Subscription::unsubscribe() noexcept {
+    abi::Subscriber subscriber = subscriber_.exchange(nullptr);
+    if (subscriber == nullptr) return;
+    shielded([&] {
+        uint64_t popped = 0;  // MSPTI refuses a null pointer here, though its header allows one
+        mspti_.msptiActivityPopExternalCorrelationId(abi::kExternalCustom2, &popped);
+        mspti_.msptiUnsubscribe(subscriber);
+    });
+}
+
+std::string Subscription::version() const {
+    if (!version_.empty()) return version_;
+    return isLegacy_ ? "generation 8.3" : mspti_.msptiActivityIsEnabled == nullptr ? "generation 26.0" : "generation 26.1";
+}
+
+std::string Subscription::problem() {
+    std::string problem = collector_.problem();
+    if (!problem.empty() || subscriber_ == nullptr) return problem;
+    for (const abi::Kind kind : {abi::Kind::Kernel, abi::Kind::Communication, abi::Kind::ExternalCorrelation}) {
+        if (mspti_.msptiActivityIsEnabled != nullptr && !mspti_.msptiActivityIsEnabled(kind)) {
+            return "Other code has switched MSPTI's records off. Run without the other profiler.";
+        }
+    }
+    if (isLegacy_ && !collector_.hasSeenDeviceWork()) {
+        return "MSPTI 8.3 has seen no kernel in this process, so it may not know the device. It must see the call of "
+               "aclrtSetDevice: look that up in the whole process (JNA: NativeLibrary.getProcess()), not in "
+               "libascendcl.so.";
+    }
+    return "";
+}
+
+}  // namespace gpuprof::mspti

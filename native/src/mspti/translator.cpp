@@ -1,0 +1,221 @@
+#include "mspti/translator.h"
+
+#include <array>
+#include <cstdio>
+#include <string_view>
+
+#include "common/names.h"
+#include "common/recorder.h"
+#include "mspti/callbacks.h"
+
+namespace gpuprof::mspti {
+namespace {
+
+constexpr int64_t kClockSlackNanos = 3'600'000'000'000;
+constexpr size_t kMostOpenRanges = 4096;
+
+struct DataType {
+    const char* name;
+    unsigned bytes;
+};
+
+constexpr std::array<DataType, 18> kDataTypes{{{"int8", 1},
+                                               {"int16", 2},
+                                               {"int32", 4},
+                                               {"fp16", 2},
+                                               {"fp32", 4},
+                                               {"int64", 8},
+                                               {"uint64", 8},
+                                               {"uint8", 1},
+                                               {"uint16", 2},
+                                               {"uint32", 4},
+                                               {"fp64", 8},
+                                               {"bf16", 2},
+                                               {"int128", 16},
+                                               {"", 0},
+                                               {"hif8", 1},
+                                               {"fp8e4m3", 1},
+                                               {"fp8e5m2", 1},
+                                               {"fp8e8m0", 1}}};
+
+// A name that CANN hashed before MSPTI was loaded is empty.
+std::string_view named(const char* text) { return text != nullptr && *text != '\0' ? text : "(unnamed)"; }
+
+Record newRecord(Kind kind, NameId name, NameId device, uint32_t stream) {
+    Record record{};
+    record.kind = kind;
+    record.name = name;
+    record.device = device;
+    record.queue = stream == abi::kNoId ? 0 : stream + 1;
+    return record;
+}
+
+template <class Specific>
+const Specific& as(const abi::Activity& activity) {
+    return reinterpret_cast<const Specific&>(activity);
+}
+
+}  // namespace
+
+Translator::Translator(Ledger& ledger, const Driver& driver)
+    : ledger_(ledger), driver_(driver), earliest_(now() - kClockSlackNanos) {}
+
+void Translator::readClocks() {
+    // A pause between the readings would shift every time of the batch, so take the closest of a few.
+    int64_t closest = INT64_MAX;
+    for (int i = 0; i < 3; i++) {
+        timespec wall{};
+        const int64_t before = now();
+        clock_gettime(CLOCK_REALTIME, &wall);
+        const int64_t after = now();
+        if (after - before >= closest) continue;
+        closest = after - before;
+        wallClockLead_ = wall.tv_sec * 1'000'000'000 + wall.tv_nsec - after;
+        latest_ = after + kClockSlackNanos;
+    }
+}
+
+void Translator::ignoreHcclUntilNow() { hcclSince_ = now(); }
+
+// If the driver gives no clock rate, MSPTI passes raw ticks on, whose differences are wrong too.
+void Translator::setTimes(Record& record, uint64_t start, uint64_t end) const {
+    const auto from = static_cast<int64_t>(start - wallClockLead_);
+    const auto to = static_cast<int64_t>(end - wallClockLead_);
+    if (from < earliest_ || to < from || to > latest_) return;
+    record.start = from;
+    record.end = to;
+    record.flags |= flag::kTimed;
+}
+
+void Translator::translate(const abi::Activity& activity) {
+    switch (activity.kind) {
+        case abi::Kind::ExternalCorrelation:
+            return ledger_.announce(as<abi::ExternalCorrelation>(activity).correlationId);
+        case abi::Kind::Kernel:
+            return add(as<abi::Kernel>(activity));
+        case abi::Kind::Communication:
+            return add(as<abi::Communication>(activity));
+        case abi::Kind::Hccl:
+            return add(as<abi::Hccl>(activity));
+        case abi::Kind::Api:
+        case abi::Kind::AclApi:
+        case abi::Kind::RuntimeApi:
+            return add(as<abi::Api>(activity));
+        case abi::Kind::Marker:
+            return add(as<abi::Marker>(activity));
+        case abi::Kind::Memory:
+            return add(as<abi::Memory>(activity));
+        case abi::Kind::Memcpy:
+            return add(as<abi::Memcpy>(activity));
+        case abi::Kind::Memset: {
+            const auto& fill = as<abi::Memset>(activity);
+            return ledger_.add(hostWork(Kind::Fill, "memset", fill.bytes, fill.deviceId, fill.streamId),
+                               fill.correlationId);
+        }
+    }
+}
+
+void Translator::add(const abi::Kernel& kernel) {
+    Record record = newRecord(Kind::Kernel, intern(NameUse::Kernel, named(kernel.name)), Driver::keyOf(kernel.deviceId),
+                              kernel.streamId);
+    record.detail = intern(NameUse::Detail, named(kernel.type));
+    setTimes(record, kernel.start, kernel.end);
+    ledger_.arrive(kernel.correlationId, record);
+}
+
+void Translator::add(const abi::Communication& communication) {
+    const DataType type = communication.dataType < kDataTypes.size() ? kDataTypes[communication.dataType] : DataType{"", 0};
+    if (type.bytes == 0) {
+        recorder().distrust(BackendId::Mspti, Domain::Communication,
+                            "A collective had the data type " + std::to_string(communication.dataType) +
+                                ", whose size gpuprof does not know. Update gpuprof.");
+    }
+    Record record = newRecord(Kind::Communication, intern(NameUse::Detail, named(communication.name)),
+                              Driver::keyOf(communication.deviceId), communication.streamId);
+    record.amount = communication.count * type.bytes;
+    std::string detail = "group ";
+    detail.append(named(communication.commName)).append(", " + std::to_string(communication.count) + " x " + type.name);
+    record.detail = intern(NameUse::Detail, detail.append(", ").append(named(communication.algType)));
+    setTimes(record, communication.start, communication.end);
+    ledger_.arrive(communication.correlationId, record);
+}
+
+// It times a hooked call between two marks on the device. The bytes come with the communication record.
+void Translator::add(const abi::Hccl& hccl) {
+    Record record =
+        newRecord(Kind::Mark, intern(NameUse::Marker, named(hccl.name)), Driver::keyOf(hccl.deviceId), hccl.streamId);
+    std::array<char, 32> rate{};
+    std::snprintf(rate.data(), rate.size(), ", %.3g GB/s", hccl.bandWidth);
+    record.detail = intern(NameUse::Marker, std::string("group ").append(named(hccl.commName)).append(rate.data()));
+    setTimes(record, hccl.start, hccl.end);
+    if (record.start >= hcclSince_) ledger_.add(record);
+}
+
+void Translator::add(const abi::Api& call) {
+    const bool isOperator = call.kind == abi::Kind::Api;
+    const bool isRecorded = call.kind != abi::Kind::RuntimeApi && recorder().wants(Domain::Api) &&
+                            !(sources_.hooked && isHookable(named(call.name)));
+    const NameId name = isOperator || isRecorded ? intern(NameUse::Detail, named(call.name)) : kNoName;
+    const bool ownsId =
+        ledger_.noteCall(call.correlationId, call.threadId, static_cast<unsigned>(call.kind), isOperator ? name : kNoName);
+    if (!isRecorded) return;
+    Record record = newRecord(Kind::ApiCall, name, kNoName, abi::kNoId);
+    record.thread = call.threadId;
+    record.status = kNoReturnCode;
+    if (ownsId) record.correlation = Ledger::correlationOf(call.correlationId);
+    setTimes(record, call.start, call.end);
+    ledger_.add(record);
+}
+
+// With a stream, the device repeats each marker later and without its text. A range is recorded when it ends.
+void Translator::add(const abi::Marker& marker) {
+    if (marker.sourceKind != abi::kFromHost) return;
+    const uint64_t id = marker.id;
+    Record record = newRecord(Kind::Mark, kNoName, kNoName, abi::kNoId);
+    setTimes(record, marker.timestamp, marker.timestamp);
+    if ((marker.flag & abi::kMarkerEnd) != 0) {
+        if (auto range = openRanges_.extract(id)) {
+            range.mapped().end = record.end;
+            if (record.end < range.mapped().start) range.mapped().flags = 0;
+            ledger_.add(range.mapped());
+        }
+        return;
+    }
+    record.thread = marker.threadId;
+    record.name = intern(NameUse::Marker, named(marker.name));
+    const std::string_view domain = marker.domain != nullptr ? marker.domain : "";
+    if (!domain.empty() && domain != "default") record.detail = intern(NameUse::Marker, domain);
+    if ((marker.flag & abi::kMarkerStart) == 0) return ledger_.add(record);
+    if (openRanges_.size() == kMostOpenRanges) openRanges_.erase(openRanges_.begin());
+    openRanges_[id] = record;
+}
+
+// A failed allocation is reported too, at address 0.
+void Translator::add(const abi::Memory& memory) {
+    if (memory.address == 0 || memory.memoryKind == abi::kHostMemory) return;
+    const bool frees = memory.memoryOperationType == abi::kRelease;
+    Record record = hostWork(frees ? Kind::Release : Kind::Allocation, frees ? "free" : "malloc", memory.bytes,
+                             memory.deviceId, memory.streamId);
+    record.handle = memory.address;
+    ledger_.add(record, memory.correlationId);
+}
+
+void Translator::add(const abi::Memcpy& copy) {
+    // MSPTI does not work out the direction of a Default copy. Unknown is what it calls the further kinds of copy
+    // between devices.
+    if (copy.copyKind == abi::CopyKind::HostToHost || copy.copyKind >= abi::CopyKind::Default) return;
+    const Kind kind = copy.copyKind == abi::CopyKind::HostToDevice   ? Kind::ToDevice
+                      : copy.copyKind == abi::CopyKind::DeviceToHost ? Kind::FromDevice
+                                                                     : Kind::WithinDevice;
+    ledger_.add(hostWork(kind, "memcpy", copy.bytes, copy.deviceId, copy.streamId), copy.correlationId);
+}
+
+// It has no times: MSPTI's are those of the host's call, which for asynchronous work is only the enqueue.
+Record Translator::hostWork(Kind kind, const char* name, uint64_t bytes, uint32_t device, uint32_t stream) const {
+    const NameId key = sources_.runtimeReportsMemory ? Driver::keyOf(device) : driver_.keyOfVisible(device);
+    Record record = newRecord(kind, intern(NameUse::Fixed, name), key, stream);
+    record.amount = bytes;
+    return record;
+}
+
+}  // namespace gpuprof::mspti

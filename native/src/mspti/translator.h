@@ -1,0 +1,50 @@
+// Turns MSPTI's records into ours, and enters them in the ledger.
+#pragma once
+
+#include <map>
+
+#include "mspti/abi.h"
+#include "mspti/driver.h"
+#include "mspti/ledger.h"
+
+namespace gpuprof::mspti {
+
+// Not thread-safe.
+class Translator {
+public:
+    struct Sources {
+        bool hooked;
+        bool runtimeReportsMemory;  // with the driver's device ids, in place of the hooks
+    };
+
+    Translator(Ledger& ledger, const Driver& driver);
+
+    void use(Sources sources) { sources_ = sources; }
+    // Call before each batch: the wall clock, which MSPTI uses, may have been set.
+    void readClocks();
+    // HCCL records name no call, so those that started before this moment are taken to be other recordings'.
+    void ignoreHcclUntilNow();
+    void translate(const abi::Activity& activity);
+
+private:
+    void add(const abi::Kernel& kernel);
+    void add(const abi::Communication& communication);
+    void add(const abi::Hccl& hccl);
+    void add(const abi::Api& call);
+    void add(const abi::Marker& marker);
+    void add(const abi::Memory& memory);
+    void add(const abi::Memcpy& copy);
+    Record hostWork(Kind kind, const char* name, uint64_t bytes, uint32_t device, uint32_t stream) const;
+    void setTimes(Record& record, uint64_t start, uint64_t end) const;
+
+    Ledger& ledger_;
+    const Driver& driver_;
+    Sources sources_{};
+    int64_t wallClockLead_ = 0;
+    int64_t earliest_;
+    int64_t latest_ = 0;
+    int64_t hcclSince_ = 0;
+    std::map<uint64_t, Record> openRanges_;
+};
+
+}  // namespace gpuprof::mspti

@@ -1,0 +1,96 @@
+// The functions of CANN that a preloaded libmspti.so stands in for.
+#include <unistd.h>
+
+#include <map>
+#include <mutex>
+
+#include "fake_cann.h"
+#include "fake_mspti.h"
+
+using namespace fake;
+
+namespace {
+
+constexpr int kRuntime = 1;
+constexpr int kHccl = 2;
+
+class Hook {
+public:
+    Hook(int domain, uint32_t id, const char* function) : domain_(domain), id_(id), function_(function) {
+        if (domain == kRuntime && id >= 10) takeCorrelationId();
+        callBack(domain, id, 0, function);
+    }
+    ~Hook() { callBack(domain_, id_, 1, function_); }
+
+private:
+    int domain_;
+    uint32_t id_;
+    const char* function_;
+};
+
+// It is written even if the call failed.
+void writeMemory(int32_t operation, const void* memory, uint64_t bytes) {
+    static std::mutex mutex;
+    static std::map<const void*, uint64_t> sizes;
+    const std::lock_guard lock(mutex);
+    if (operation == 0) sizes[memory] = bytes;
+    write(pack(Memory, operation, 1, latestCorrelationId(), wallClock(), wallClock(), memory, sizes[memory], getpid(),
+               currentDevice(), ~0U));
+}
+
+}  // namespace
+
+extern "C" {
+
+int aclrtSetDevice(int device) {
+    const Hook hook(kRuntime, 1, __func__);
+    noteDeviceSet();
+    return setDevice(device);
+}
+
+int aclrtSynchronizeStream(void*) {
+    const Hook hook(kRuntime, 9, __func__);
+    return synchronize();
+}
+
+int aclrtLaunchKernel(void* function, uint32_t, const void*, size_t, void*) {
+    const Hook hook(kRuntime, 10, __func__);
+    return launchKernel(function);
+}
+
+int aclrtMalloc(void** memory, size_t bytes, int) {
+    const Hook hook(kRuntime, 15, __func__);
+    const int result = allocate(memory, bytes);
+    writeMemory(0, *memory, bytes);
+    return result;
+}
+
+int aclrtFree(void* memory) {
+    const Hook hook(kRuntime, 16, __func__);
+    writeMemory(1, memory, 0);
+    return release(memory);
+}
+
+int aclrtMemcpy(void*, size_t, const void*, size_t bytes, int kind) {
+    const Hook hook(kRuntime, 22, __func__);
+    const int result = copy(bytes, kind);
+    if (!runtimeReportsMemory()) writeCopy(bytes, kind);
+    return result;
+}
+
+int aclrtMemset(void*, size_t, int32_t value, size_t bytes) {
+    const Hook hook(kRuntime, 27, __func__);
+    const int result = fill();
+    write(pack(Memset, value, bytes, wallClock(), wallClock(), currentDevice(), ~0U, latestCorrelationId(), uint8_t{0}));
+    return result;
+}
+
+int HcclAllReduce(void*, void*, uint64_t count, int type, int, void*, void*) {
+    const Hook hook(kHccl, 1, __func__);
+    const uint64_t start = wallClock();
+    const int result = allReduce(count, type);
+    write(pack(Hccl, start, start + 4000, currentDevice(), 2U, 0.5, +"HcclAllReduce", +"world"));
+    return result;
+}
+
+}  // extern "C"
