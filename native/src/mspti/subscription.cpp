@@ -15,12 +15,19 @@ using abi::CallbackDomain;
 constexpr uint64_t kAnnouncingId = 0x67707570726f66;
 constexpr unsigned kLaunchesPerBacklogCheck = 16;
 
+// MSPTI throws with the system's unwinder, and we catch with our static one. That aborts unless ours has run before:
+// only a throw of its own fills its table of register sizes.
+void prepareToCatch() {
+    attempt([] { throw Failure(""); });
+}
+
 }  // namespace
 
 Subscription::Subscription(Toolkit toolkit)
     : toolkit_(std::move(toolkit)), mspti_(toolkit_.functions), collector_(mspti_, driver_) {}
 
 void Subscription::start() {
+    prepareToCatch();
     version_ = checkedVersion(mspti_);
     abi::Subscriber subscriber = nullptr;
     check("msptiSubscribe", mspti_.msptiSubscribe(&subscriber, onCallback, this));
@@ -76,7 +83,14 @@ void Subscription::setCallbacks(bool all) {
 void Subscription::serve(uint32_t domains) {
     collector_.recordingsChanged();
     if (subscriber_ == nullptr || domains == served_) return;
-    if (served_ == 0) collector_.registerBuffers();
+    if (served_ == 0) {
+        // The hooks would take correlation ids while MSPTI refuses the callbacks that account for them.
+        if (!toolkit_.hooked && comesFirst(toolkit_.path)) {
+            throw Failure("The application has loaded libmspti.so itself, ahead of CANN. Start the JVM with LD_PRELOAD=" +
+                          toolkit_.path + " instead.");
+        }
+        collector_.registerBuffers();
+    }
     const bool api = (domains & bitOf(Domain::Api)) != 0;
     const bool markers = (domains & bitOf(Domain::Marker)) != 0;
     setKind(abi::Kind::AclApi, api && !isLegacy_);

@@ -98,12 +98,13 @@ void checkLayouts(const abi::Functions& functions, uint32_t version) {
 
 Library openCannLibrary(const std::string& name) { return Library::open(locate(name)); }
 
+bool comesFirst(const std::string& path) { return Library::containing(dlsym(RTLD_DEFAULT, "aclrtMemcpy")).path() == path; }
+
 Toolkit loadToolkit() {
     requireDependency("libascendalog.so", "CheckLogLevelForC");
     requireDependency("libprofapi.so", "MsprofRegisterProfileCallback");
     refuseOtherProfiler();
     Library library = Library::containing(dlsym(RTLD_DEFAULT, "msptiSubscribe"));
-    const bool comesFirst = library && Library::containing(dlsym(RTLD_DEFAULT, "aclrtMemcpy")).path() == library.path();
     if (!library) library = Library::loaded(kLibrary);
     if (!library) {
         openCannLibrary("libc_sec.so");  // it links this, and the loader's path may not have the toolkit
@@ -114,7 +115,7 @@ Toolkit loadToolkit() {
                       "). Install CANN 8.3 or later, and source its set_env.sh.");
     }
     const bool named = variable("LD_PRELOAD").find(kLibrary) != std::string::npos;
-    return {bindFunctions(library), library.path(), comesFirst && named, named};
+    return {bindFunctions(library), library.path(), named && comesFirst(library.path()), named};
 }
 
 std::string checkedVersion(const abi::Functions& functions) {

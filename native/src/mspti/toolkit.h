@@ -11,7 +11,7 @@ namespace gpuprof::mspti {
 struct Toolkit {
     abi::Functions functions;
     std::string path;
-    // The library's stand-ins for CANN's functions come first in the process, which takes a preload.
+    // It was preloaded, and comes first.
     bool hooked;
     // All that MSPTI itself checks, even if the file does not exist.
     bool namedInPreload;
@@ -19,6 +19,9 @@ struct Toolkit {
 
 // Throws a Failure.
 Toolkit loadToolkit();
+
+// Whether a look-up in the whole process finds this library's stand-ins for CANN's functions.
+bool comesFirst(const std::string& path);
 
 // Opens one of CANN's libraries from where MSPTI would.
 Library openCannLibrary(const std::string& name);

@@ -69,6 +69,11 @@ class MsptiLoadingTest {
     }
 
     @Test
+    void doesNotTakeALateLoadForAPreload() {
+        FakeToolkit.of("26.1").passes("refusesHooksWithoutAPreload");
+    }
+
+    @Test
     void waitsForAnotherSubscriberToLeave() {
         FakeToolkit.of("26.1").passes("startsOnceTheOtherSubscriberHasLeft");
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import com.sun.jna.Callback;
+import com.sun.jna.Library;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import dev.gpuprof.Gpu;
@@ -23,6 +24,7 @@ import dev.gpuprof.GpuSubscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,6 +33,7 @@ import java.util.function.Consumer;
 
 /** Runs in a child JVM. Each argument names a method, which prints nothing and throws if it fails. */
 public final class Scenarios {
+    private static final int RTLD_LAZY = 1;
     private static final int FP16 = 3;
     private static final int FP32 = 4;
 
@@ -66,7 +69,7 @@ public final class Scenarios {
     }
 
     private static int mspti(String function, Object... arguments) {
-        return NativeLibrary.getInstance(AscendWorkload.inToolkit("libmspti.so"))
+        return NativeLibrary.getInstance(AscendWorkload.inToolkit("libmspti.so"), Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY))
                 .getFunction(function)
                 .invokeInt(arguments);
     }
@@ -439,6 +442,14 @@ public final class Scenarios {
 
         mspti("msptiUnsubscribe", subscriber[0]);
         countsAndTimesKernels();
+    }
+
+    // JNA loads with RTLD_GLOBAL.
+    static void refusesHooksWithoutAPreload() {
+        try (NativeLibrary ahead = NativeLibrary.getInstance(AscendWorkload.inToolkit("libmspti.so"))) {
+            assertThatThrownBy(() -> GpuRecording.start(GpuConfig.defaults()))
+                    .hasMessageContainingAll("has loaded libmspti.so itself", "LD_PRELOAD=" + ahead.getName());
+        }
     }
 
     static void putsKernelsAndCopiesOnTheSameDevice() {
