@@ -52,6 +52,11 @@ public:
     // MSPTI learns a kernel's name only if it is loaded when the application registers the kernel.
     void arm(const Options&) override {
         unusable_ = attempt([&] { toolkit_ = loadToolkit(); });
+        // 8.3 listens for names only from the subscription on, or from aclrtSetDevice if some kind is on by then.
+        // This kind writes nothing while no id is pushed.
+        if (toolkit_ && toolkit_->hooked && toolkit_->functions.msptiActivityIsEnabled == nullptr) {
+            toolkit_->functions.msptiActivityEnable(abi::Kind::ExternalCorrelation);
+        }
     }
 
     void probe(const Options&, ProbeReport& report) override {

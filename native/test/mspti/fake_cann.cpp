@@ -217,7 +217,10 @@ uint64_t mstxRangeStartA(const char* text, void* stream) {
 void mstxRangeEnd(uint64_t id) { mark(id, "", 4, nullptr); }
 
 // The rest has no counterpart in CANN.
-void* fakeRegisterKernel(const char* name, uint64_t nanos) { return new Function{listener != nullptr ? name : "", nanos}; }
+void* fakeRegisterKernel(const char* name, uint64_t nanos) {
+    const Listener* mspti = listener;
+    return new Function{mspti != nullptr && mspti->learnsNames() ? name : "", nanos};
+}
 
 void fakeHoldDevice(int held) {
     const std::lock_guard lock(device().mutex);

@@ -20,6 +20,7 @@ struct Task {
 enum class Level : uint8_t { Runtime, Operator, Acl };
 
 struct Listener {
+    bool (*learnsNames)();
     void (*submitted)(Task& task);
     void (*finished)(const Task& task);
     void (*called)(Level level, const char* name, uint64_t start);

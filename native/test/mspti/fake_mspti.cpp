@@ -51,6 +51,7 @@ struct State {
     std::array<std::atomic<uint64_t>, 3> callbacks{};
     std::atomic<bool> subscribed{false};
     std::atomic<bool> deviceSet{false};
+    std::atomic<bool> startedEarly{false};
     Callback* callback = nullptr;
     void* user = nullptr;
 };
@@ -105,6 +106,8 @@ uint32_t threadId() { return syscall(SYS_gettid); }
 
 bool seesDevice() { return state().subscribed && (kGeneration > Generation::V8_3 || state().deviceSet); }
 
+bool learnsNames() { return kGeneration > Generation::V8_3 || state().subscribed || state().startedEarly; }
+
 void onSubmitted(Task& task) {
     if (seesDevice() && isEnabled(task.isCollective ? Communication : Kernel)) task.correlationId = takeCorrelationId();
 }
@@ -149,7 +152,7 @@ void onMarked(uint64_t id, const char* text, uint32_t flag, bool onStream) {
 
 struct Lifetime {
     Lifetime() {
-        static const Listener listener{onSubmitted, onFinished, onCalled, onCopied, onMarked};
+        static const Listener listener{learnsNames, onSubmitted, onFinished, onCalled, onCopied, onMarked};
         requireLibrary("libascendalog.so");
         requireLibrary("libprofapi.so");
         listen(&listener);
@@ -220,7 +223,10 @@ void callBack(int domain, uint32_t id, int site, const char* function) {
     state().callback(state().user, domain, id, data.data());
 }
 
-void noteDeviceSet() { state().deviceSet = true; }
+void noteDeviceSet() {
+    state().deviceSet = true;
+    for (const auto& enabled : state().enabled) state().startedEarly = state().startedEarly || enabled;
+}
 
 bool runtimeReportsMemory() { return kGeneration == Generation::Later; }
 
