@@ -67,8 +67,9 @@ public:
         report.offers("times");
         if (!toolkit_->hooked) report.offers("preload");
         if (!toolkit_->hooked && toolkit_->namedInPreload) {
-            report.hazard("LD_PRELOAD names libmspti.so, but its hooks are not in place. Give the file's full path, "
-                          "before any library that links CANN.");
+            report.hazard(
+                "LD_PRELOAD names libmspti.so, but its hooks are not in place. Give the file's full path, "
+                "before any library that links CANN.");
         }
         if (!toolkit_->hooked && subscription.isLegacy()) {
             report.unavailable("MSPTI 8.3 sees no kernel unless it is preloaded. Start the JVM with LD_PRELOAD=" +

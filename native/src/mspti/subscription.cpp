@@ -86,8 +86,9 @@ void Subscription::serve(uint32_t domains) {
     if (served_ == 0) {
         // The hooks would take correlation ids while MSPTI refuses the callbacks that account for them.
         if (!toolkit_.hooked && comesFirst(toolkit_.path)) {
-            throw Failure("The application has loaded libmspti.so itself, ahead of CANN. Start the JVM with LD_PRELOAD=" +
-                          toolkit_.path + " instead.");
+            throw Failure(
+                "The application has loaded libmspti.so itself, ahead of CANN. Start the JVM with LD_PRELOAD=" +
+                toolkit_.path + " instead.");
         }
         collector_.registerBuffers();
     }
@@ -128,7 +129,9 @@ void Subscription::unsubscribe() noexcept {
 
 std::string Subscription::version() const {
     if (!version_.empty()) return version_;
-    return isLegacy_ ? "generation 8.3" : mspti_.msptiActivityIsEnabled == nullptr ? "generation 26.0" : "generation 26.1";
+    return isLegacy_                                  ? "generation 8.3"
+           : mspti_.msptiActivityIsEnabled == nullptr ? "generation 26.0"
+                                                      : "generation 26.1";
 }
 
 std::string Subscription::problem() {

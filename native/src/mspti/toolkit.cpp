@@ -41,7 +41,8 @@ void requireDependency(const std::string& name, const char* symbol) {
         throw Failure("No Ascend CANN toolkit was found. Install it and source its set_env.sh.");
     }
     if (library.find(symbol) == nullptr) {
-        throw Failure("MSPTI needs CANN's " + name + " (" + (library ? symbol + std::string(" is missing") : library.error()) +
+        throw Failure("MSPTI needs CANN's " + name + " (" +
+                      (library ? symbol + std::string(" is missing") : library.error()) +
                       "). Source the toolkit's set_env.sh, or reinstall it.");
     }
 }
@@ -87,9 +88,9 @@ void checkLayouts(const abi::Functions& functions, uint32_t version) {
         size_t size = 0;
         check("msptiActivityGetStructSize", functions.msptiActivityGetStructSize(kind, version, &size));
         if (size != expected) {
-            throw Failure("This MSPTI has an unknown layout: records of kind " + std::to_string(static_cast<int>(kind)) +
-                          " have " + std::to_string(size) + " bytes, not " + std::to_string(expected) +
-                          ". Update gpuprof.");
+            throw Failure("This MSPTI has an unknown layout: records of kind " +
+                          std::to_string(static_cast<int>(kind)) + " have " + std::to_string(size) + " bytes, not " +
+                          std::to_string(expected) + ". Update gpuprof.");
         }
     }
 }
@@ -98,7 +99,9 @@ void checkLayouts(const abi::Functions& functions, uint32_t version) {
 
 Library openCannLibrary(const std::string& name) { return Library::open(locate(name)); }
 
-bool comesFirst(const std::string& path) { return Library::containing(dlsym(RTLD_DEFAULT, "aclrtMemcpy")).path() == path; }
+bool comesFirst(const std::string& path) {
+    return Library::containing(dlsym(RTLD_DEFAULT, "aclrtMemcpy")).path() == path;
+}
 
 Toolkit loadToolkit() {
     requireDependency("libascendalog.so", "CheckLogLevelForC");

@@ -124,7 +124,8 @@ void Translator::add(const abi::Kernel& kernel) {
 }
 
 void Translator::add(const abi::Communication& communication) {
-    const DataType type = communication.dataType < kDataTypes.size() ? kDataTypes[communication.dataType] : DataType{"", 0};
+    const DataType type =
+        communication.dataType < kDataTypes.size() ? kDataTypes[communication.dataType] : DataType{"", 0};
     if (type.bytes == 0) {
         recorder().distrust(BackendId::Mspti, Domain::Communication,
                             "A collective had the data type " + std::to_string(communication.dataType) +
@@ -156,8 +157,8 @@ void Translator::add(const abi::Api& call) {
     const bool isRecorded = call.kind != abi::Kind::RuntimeApi && recorder().wants(Domain::Api) &&
                             !(sources_.hooked && isHookable(named(call.name)));
     const NameId name = isOperator || isRecorded ? intern(NameUse::Detail, named(call.name)) : kNoName;
-    const bool ownsId =
-        ledger_.noteCall(call.correlationId, call.threadId, static_cast<unsigned>(call.kind), isOperator ? name : kNoName);
+    const bool ownsId = ledger_.noteCall(call.correlationId, call.threadId, static_cast<unsigned>(call.kind),
+                                         isOperator ? name : kNoName);
     if (!isRecorded) return;
     Record record = newRecord(Kind::ApiCall, name, kNoName, abi::kNoId);
     record.thread = call.threadId;

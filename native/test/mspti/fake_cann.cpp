@@ -29,7 +29,7 @@ struct Device {
     bool flushed = false;
     Task lastKernel{};
 
-    // Tasks take no real time, but their records reach MSPTI only on the driver's next round.
+    // Tasks are scheduled at once, but their records reach MSPTI only on the driver's next round.
     void run() {
         for (; !held && !queued.empty(); queued.pop_front()) {
             Task& task = unreported.emplace_back(queued.front());
@@ -139,7 +139,9 @@ int launchKernel(const void* function) {
 int synchronize() {
     std::unique_lock lock(device().mutex);
     device().changed.wait(lock, [] { return device().queued.empty(); });
+    const uint64_t end = device().freeAt;
     lock.unlock();
+    while (wallClock() < end) std::this_thread::yield();
     return call("aclrtSynchronizeStream");
 }
 

@@ -81,16 +81,16 @@ int aclrtMemcpy(void*, size_t, const void*, size_t bytes, int kind) {
 int aclrtMemset(void*, size_t, int32_t value, size_t bytes) {
     const Hook hook(kRuntime, 27, __func__);
     const int result = fill();
-    write(pack(Memset, value, bytes, wallClock(), wallClock(), currentDevice(), ~0U, latestCorrelationId(), uint8_t{0}));
+    write(
+        pack(Memset, value, bytes, wallClock(), wallClock(), currentDevice(), ~0U, latestCorrelationId(), uint8_t{0}));
     return result;
 }
 
 int HcclAllReduce(void*, void*, uint64_t count, int type, int, void*, void*) {
     const Hook hook(kHccl, 1, __func__);
     const uint64_t start = wallClock();
-    const int result = allReduce(count, type);
     write(pack(Hccl, start, start + 4000, currentDevice(), 2U, 0.5, +"HcclAllReduce", +"world"));
-    return result;
+    return allReduce(count, type);
 }
 
 }  // extern "C"

@@ -104,7 +104,10 @@ void announce(uint64_t id) {
 
 uint32_t threadId() { return syscall(SYS_gettid); }
 
-bool seesDevice() { return state().subscribed && (kGeneration > Generation::V8_3 || state().deviceSet); }
+bool seesDevice() {
+    static const bool silent = fault("silent");  // as when the driver offers no channel
+    return !silent && state().subscribed && (kGeneration > Generation::V8_3 || state().deviceSet);
+}
 
 bool learnsNames() { return kGeneration > Generation::V8_3 || state().subscribed || state().startedEarly; }
 
@@ -131,7 +134,9 @@ void onFinished(const Task& task) {
 
 // Each record takes its thread's latest id, even that of an earlier call.
 void onCalled(Level level, const char* name, uint64_t start) {
-    const auto writeAs = [&](Kind kind) { write(pack(kind, start, wallClock(), getpid(), threadId(), latestId, name)); };
+    const auto writeAs = [&](Kind kind) {
+        write(pack(kind, start, wallClock(), getpid(), threadId(), latestId, name));
+    };
     if (!seesDevice()) return;
     if (level != Level::Operator) return writeAs(level == Level::Acl ? AclApi : RuntimeApi);
     if (kGeneration == Generation::V8_3 && isEnabled(Api)) announce(latestId);

@@ -11,7 +11,20 @@ namespace fake {
 enum class Generation : uint8_t { Of2024, V8_3, V26_0, V26_1, Later };
 extern const Generation kGeneration;
 
-enum Kind : uint8_t { Marker = 1, Kernel, Api, Hccl, Memory, Memset, Memcpy, External, Communication, AclApi, NodeApi, RuntimeApi };
+enum Kind : uint8_t {
+    Marker = 1,
+    Kernel,
+    Api,
+    Hccl,
+    Memory,
+    Memset,
+    Memcpy,
+    External,
+    Communication,
+    AclApi,
+    NodeApi,
+    RuntimeApi
+};
 
 // 0 for an unknown kind.
 size_t sizeOfKind(int kind);
@@ -23,7 +36,7 @@ std::vector<uint8_t> pack(int32_t kind, const Fields&... fields) {
     size_t at = 0;
     const auto put = [&](const auto& field) {
         std::memcpy(&bytes[at], static_cast<const void*>(&field), sizeof field);  // NOLINT(bugprone-sizeof-expression)
-        at += sizeof field;  // NOLINT(bugprone-sizeof-expression)
+        at += sizeof field;                                                       // NOLINT(bugprone-sizeof-expression)
     };
     put(kind);
     (put(fields), ...);

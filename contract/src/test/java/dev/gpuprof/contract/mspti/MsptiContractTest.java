@@ -26,6 +26,7 @@ class MsptiContractTest {
         FakeToolkit toolkit = FakeToolkit.of(generation);
 
         assertThat(ContractChecks.throughJmh(folder, false, toolkit::setUp))
-                .containsPattern(":gpu.bytes.fromDevice\\S+ +thrpt +2 +256.000 +B/op");
+                .containsPattern(":gpu.bytes.fromDevice.atLeast +thrpt +2 +256.000 +B/op")
+                .doesNotContain("does not wait for its kernels");
     }
 }

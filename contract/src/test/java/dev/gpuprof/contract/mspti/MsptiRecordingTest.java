@@ -22,6 +22,7 @@ class MsptiRecordingTest {
                         "recordsMemoryWithoutTimes",
                         "recordsCollectives",
                         "recordsMarkers",
+                        "marksHcclCallsWithoutCountingTheirBytesTwice",
                         "tellsListenersOfRuntimeAndHcclCalls",
                         "countsKernelsButNoZeroCopiesPastTheHooks",
                         "ignoresTheApplicationsOwnExternalIds");
@@ -46,7 +47,10 @@ class MsptiRecordingTest {
 
     @Test
     void followsARegionWithoutApiRecordsThroughTheHooks() {
-        FakeToolkit.of("8.3").preloaded(true).with("noOperators").passes("keepsARegionToItsThread");
+        FakeToolkit.of("8.3")
+                .preloaded(true)
+                .with("noOperators")
+                .passes("keepsARegionToItsThread", "refusesToGuessBetweenRegions");
     }
 
     @Test
@@ -57,6 +61,11 @@ class MsptiRecordingTest {
     @Test
     void asksTheDriverOfThe950ForItsRecords() {
         FakeToolkit.of("26.1").with("chip=15").passes("countsAndTimesKernels");
+    }
+
+    @Test
+    void passesNoLimitWhenMsptiSucceedsWithoutData() {
+        FakeToolkit.of("26.1").with("silent").passes("failsATimeLimitWithoutKernels");
     }
 
     @Test

@@ -3,14 +3,11 @@ package dev.gpuprof.contract.mspti;
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
-import com.sun.jna.Callback;
 import com.sun.jna.Library;
 import com.sun.jna.NativeLibrary;
-import com.sun.jna.Pointer;
 import dev.gpuprof.Gpu;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuActivity.Kind;
@@ -30,8 +27,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Runs in a child JVM. Each argument names a method, which prints nothing and throws if it fails. */
+/** Runs in a child JVM. Each argument names a method here or in {@link Mishaps}, which throws if it fails. */
 public final class Scenarios {
     private static final int RTLD_LAZY = 1;
     private static final int FP16 = 3;
@@ -41,35 +39,37 @@ public final class Scenarios {
 
     public static void main(String[] scenarios) throws ReflectiveOperationException {
         for (String scenario : scenarios) {
-            Scenarios.class.getDeclaredMethod(scenario).invoke(null);
+            Stream.of(Scenarios.class, Mishaps.class)
+.flatMap(type -> Stream.of(type.getDeclaredMethods())).filter(method -> method.getName().equals(scenario)).findFirst().orElseThrow().invoke(null);
         }
     }
 
     // Arming loads MSPTI, which must come before the kernels are registered.
-    private static AscendWorkload device() {
+    static AscendWorkload device() {
         assertThat(Gpu.devices()).isNotEmpty();
         return new AscendWorkload();
     }
 
-    private static GpuProfile record(GpuConfig config, Runnable work) {
+    static GpuProfile record(GpuConfig config, Runnable work) {
         try (GpuRecording recording = GpuRecording.start(config)) {
             work.run();
             return recording.profile();
         }
     }
 
-    private static GpuProfile record(Runnable work) {
+    static GpuProfile record(Runnable work) {
         return record(GpuConfig.defaults(), work);
     }
 
-    private static void launch(AscendWorkload npu, String kernel, int times) {
+    static void launch(AscendWorkload npu, String kernel, int times) {
         for (int i = 0; i < times; i++) {
             npu.launch(kernel);
         }
     }
 
-    private static int mspti(String function, Object... arguments) {
-        return NativeLibrary.getInstance(AscendWorkload.inToolkit("libmspti.so"), Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY))
+    static int mspti(String function, Object... arguments) {
+        return NativeLibrary.getInstance(
+                        AscendWorkload.inToolkit("libmspti.so"), Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY))
                 .getFunction(function)
                 .invokeInt(arguments);
     }
@@ -78,11 +78,6 @@ public final class Scenarios {
         return profile.activities().stream()
                 .filter(activity -> activity.kind() == kind)
                 .toList();
-    }
-
-    static void printRefusal() {
-        System.out.println(
-                catchThrowable(() -> GpuRecording.start(GpuConfig.defaults())).getMessage());
     }
 
     static void countsAndTimesKernels() {
@@ -119,7 +114,10 @@ public final class Scenarios {
         }
 
         for (int i = 0; i < recordings.size(); i++) {
-            assertThat(recordings.get(i).profile()).doesNotLaunch("spin").launches().isEqualTo((i + 1) * 5L);
+            assertThat(recordings.get(i).profile())
+                    .doesNotLaunch("spin")
+                    .launches()
+                    .isEqualTo((i + 1) * 5L);
         }
     }
 
@@ -157,6 +155,22 @@ public final class Scenarios {
         assertThat(profile).region("increment").doesNotLaunch("spin").launches().isEqualTo(300);
     }
 
+    static void refusesToGuessBetweenRegions() {
+        AscendWorkload npu = new AscendWorkload(false);
+        GpuProfile profile = record(() -> {
+            try (GpuRegion first = Gpu.region("first")) {
+                CompletableFuture.runAsync(() -> {
+                            try (GpuRegion second = Gpu.region("second")) {
+                                npu.launch("spin");
+                            }
+                        })
+                        .join();
+            }
+        });
+
+        assertThatThrownBy(profile::launches).hasMessageContaining("MSPTI did not say which thread");
+    }
+
     static void readsWhileAnotherThreadKeepsLaunching() {
         AscendWorkload npu = device();
         AtomicBoolean done = new AtomicBoolean();
@@ -191,7 +205,8 @@ public final class Scenarios {
         });
 
         assertThat(profile.activities())
-                .allMatch(activity -> activity.duration().isEmpty() && activity.queue().isEmpty())
+                .allMatch(activity ->
+                        activity.duration().isEmpty() && activity.queue().isEmpty())
                 .extracting(GpuActivity::kind, activity -> activity.bytes().orElseThrow())
                 .containsExactly(
                         tuple(Kind.COPY_TO_DEVICE, 100L),
@@ -243,18 +258,12 @@ public final class Scenarios {
     static void tellsListenersOfRuntimeAndHcclCalls() {
         AscendWorkload npu = device();
         List<String> calls = new ArrayList<>();
-        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults().plusDomains(GpuDomain.MARKER));
+        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults());
                 GpuSubscription listening = recording.onApiCall(call -> calls.add(call.toString()))) {
             npu.allReduce(1000, FP16);
             npu.finish();
             npu.launch("spin");
-            GpuProfile profile = recording.profile();
-
-            assertThat(profile).communicatedBytes().isEqualTo(2000);
-            assertThat(only(Kind.MARK, profile)).singleElement().satisfies(mark -> {
-                assertThat(mark.name()).isEqualTo("HcclAllReduce");
-                assertThat(mark.detail()).hasValue("group world, 0.5 GB/s");
-            });
+            assertThat(recording.profile()).launches().isEqualTo(1);
         }
         assertThat(calls)
                 .containsExactly(
@@ -267,6 +276,17 @@ public final class Scenarios {
 
         GpuProfile traced = record(GpuConfig.defaults().withApiFunctions("aclrtMemset"), () -> npu.fill(8));
         assertThat(only(Kind.API_CALL, traced)).hasSize(1);
+    }
+
+    static void marksHcclCallsWithoutCountingTheirBytesTwice() {
+        AscendWorkload npu = device();
+        GpuProfile profile =
+                record(GpuConfig.defaults().plusDomains(GpuDomain.MARKER), () -> npu.allReduce(1000, FP16));
+
+        assertThat(profile).communicatedBytes().isEqualTo(2000);
+        assertThat(only(Kind.MARK, profile))
+                .extracting(GpuActivity::name, mark -> mark.detail().orElseThrow())
+                .containsExactly(tuple("HcclAllReduce", "group world, 0.5 GB/s"));
     }
 
     static void recordsApiCallsFromActivities() {
@@ -311,7 +331,8 @@ public final class Scenarios {
         assertThat(profile).launches().isEqualTo(1);
         assertThatThrownBy(profile::bytesToDevice)
                 .hasMessageContainingAll(
-                        "does not observe the TRANSFER domain", "LD_PRELOAD=" + AscendWorkload.inToolkit("libmspti.so"));
+                        "does not observe the TRANSFER domain",
+                        "LD_PRELOAD=" + AscendWorkload.inToolkit("libmspti.so"));
     }
 
     static void ignoresTheApplicationsOwnExternalIds() {
@@ -319,7 +340,8 @@ public final class Scenarios {
         GpuProfile profile = record(() -> {
             assertThat(mspti("msptiActivityPushExternalCorrelationId", 2, 99L)).isZero();
             launch(npu, "spin", 3);
-            assertThat(mspti("msptiActivityPopExternalCorrelationId", 2, new long[1])).isZero();
+            assertThat(mspti("msptiActivityPopExternalCorrelationId", 2, new long[1]))
+                    .isZero();
         });
 
         assertThat(profile).launches().isEqualTo(3);
@@ -340,118 +362,6 @@ public final class Scenarios {
         }
     }
 
-    static void countsKernelsWithoutTimes() {
-        AscendWorkload npu = device();
-        GpuProfile profile = record(() -> launch(npu, "spin", 2));
-
-        assertThat(profile).launches().isEqualTo(2);
-        assertThatThrownBy(profile::kernelTime).hasMessageContaining("no time for 2 of 2 launches");
-    }
-
-    static void countsUnnamedKernels() {
-        AscendWorkload npu = new AscendWorkload();
-        GpuProfile profile = record(() -> launch(npu, "spin", 2));
-
-        assertThat(profile).kernel("(unnamed)").launches().isEqualTo(2);
-        assertThatThrownBy(() -> assertThat(profile).doesNotLaunch("spin")).hasMessageContaining("without a name");
-    }
-
-    static void failsOnlyTheRecordingThatLostAKernel() {
-        AscendWorkload npu = device();
-        npu.register("lost", 1000);
-
-        assertThatThrownBy(() -> record(GpuConfig.defaults().withTimeout(Duration.ofMillis(200)), () -> npu.launch("lost")))
-                .hasMessageContaining("operator \"lost\", which MSPTI has not delivered");
-        assertThat(record(() -> launch(npu, "spin", 3))).launches().isEqualTo(3);
-    }
-
-    static void reportsDroppedRecords() {
-        AscendWorkload npu = device();
-        npu.register("dropped", 1000);
-
-        assertThatThrownBy(record(() -> npu.launch("dropped"))::launches).hasMessageContaining("MSPTI dropped 1 records");
-    }
-
-    // The unfinished buffer leaves MSPTI's cursor in mid-air for the next.
-    static void reportsAnUnreadableBuffer() {
-        AscendWorkload npu = device();
-        npu.register("corrupt", 1000);
-        GpuProfile spoiled = record(() -> {
-            npu.launch("spin");
-            npu.launch("corrupt");
-        });
-
-        assertThatThrownBy(spoiled::launches).hasMessageContaining("msptiActivityGetNextRecord with result 999");
-        assertThat(record(() -> launch(npu, "spin", 3))).launches().isEqualTo(3);
-    }
-
-    static void refusesGraphReplays() {
-        AscendWorkload npu = device();
-        GpuProfile profile = record(() -> {
-            npu.launch("spin");
-            npu.call("fakeReplay");
-            npu.launch("increment");
-        });
-
-        assertThatThrownBy(profile::launches).hasMessageContaining("the replay of a graph");
-    }
-
-    // That fills more buffers than gpuprof lends, and than the fake leaves unflushed.
-    static void keepsUpBetweenRecordings() {
-        AscendWorkload npu = device();
-        for (int round = 0; round < 150; round++) {
-            launch(npu, "increment", 100);
-            LockSupport.parkNanos(2_000_000);
-        }
-
-        assertThat(record(() -> launch(npu, "spin", 3))).launches().isEqualTo(3);
-    }
-
-    static void noticesThatRecordsWereSwitchedOff() {
-        assertThatThrownBy(() -> record(() -> mspti("msptiActivityDisable", 2)))
-                .hasMessageStartingWith("Other code has switched MSPTI's records off.");
-    }
-
-    public interface BufferCallback extends Callback {
-        void invoke(Pointer buffer, Pointer size, Pointer more);
-    }
-
-    private static final BufferCallback IGNORING = (buffer, size, more) -> {};
-
-    static void noticesReplacedBufferCallbacks() {
-        AscendWorkload npu = device();
-
-        assertThatThrownBy(() -> record(GpuConfig.defaults().withFlushPeriod(Duration.ofHours(1)), () -> {
-                    npu.launch("spin");
-                    mspti("msptiActivityRegisterCallbacks", IGNORING, IGNORING);
-                }))
-                .hasMessageContaining("has replaced its buffer callbacks");
-    }
-
-    static void refusesWhenTheDeviceWasSetPastTheHooks() {
-        AscendWorkload npu = new AscendWorkload(false);
-
-        assertThatThrownBy(() -> record(() -> npu.launch("spin"))).hasMessageStartingWith("MSPTI 8.3 has seen no kernel");
-    }
-
-    static void startsOnceTheOtherSubscriberHasLeft() {
-        long[] subscriber = new long[1];
-        assertThat(mspti("msptiSubscribe", subscriber, 0L, 0L)).isZero();
-        assertThatThrownBy(() -> GpuRecording.start(GpuConfig.defaults()))
-                .hasMessageContaining("result 2: another profiler in this process has subscribed");
-
-        mspti("msptiUnsubscribe", subscriber[0]);
-        countsAndTimesKernels();
-    }
-
-    // JNA loads with RTLD_GLOBAL.
-    static void refusesHooksWithoutAPreload() {
-        try (NativeLibrary ahead = NativeLibrary.getInstance(AscendWorkload.inToolkit("libmspti.so"))) {
-            assertThatThrownBy(() -> GpuRecording.start(GpuConfig.defaults()))
-                    .hasMessageContainingAll("has loaded libmspti.so itself", "LD_PRELOAD=" + ahead.getName());
-        }
-    }
-
     static void putsKernelsAndCopiesOnTheSameDevice() {
         AscendWorkload npu = device();
         GpuProfile profile = record(() -> {
@@ -460,16 +370,11 @@ public final class Scenarios {
             npu.launch("spin");
         });
 
-        assertThat(Gpu.devices()).extracting(GpuDevice::name).containsExactly("Ascend 910B/C (id 1)", "Ascend 910B/C (id 3)");
+        assertThat(Gpu.devices())
+                .extracting(GpuDevice::name)
+                .containsExactly("Ascend 910B/C (id 1)", "Ascend 910B/C (id 3)");
         assertThat(profile.activities())
                 .extracting(activity -> activity.device().orElseThrow().index())
                 .containsExactly(1, 1);
-    }
-
-    static void haltsWithWorkInFlight() {
-        AscendWorkload npu = device();
-        GpuRecording.start(GpuConfig.defaults());
-        launch(npu, "spin", 500);
-        Runtime.getRuntime().halt(0);
     }
 }
