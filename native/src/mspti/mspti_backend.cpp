@@ -98,7 +98,12 @@ public:
     }
 
     void poll() override {
-        if (Subscription* subscription = started_) subscription->collector().collect();
+        Subscription* subscription = started_;
+        if (subscription == nullptr) return;
+        subscription->collector().collect();
+        // MSPTI makes its parsers with the first kernel, and exit destroys the newest objects first.
+        if (!guardedAgain_ && subscription->collector().hasSeenDeviceWork() && !guardedAgain_.exchange(true))
+            guardExit();
     }
 
     void flush() override {
@@ -149,16 +154,21 @@ private:
             return failure;
         }
         started_ = subscription_;
-        // For an exit that runs no shutdown hook.
+        guardExit();
+        return "";
+    }
+
+    // For an exit that runs no shutdown hook.
+    static void guardExit() {
         std::atexit([] { immortal<MsptiBackend>().started_.load()->unsubscribe(); });
         closeGateAtExit();
-        return "";
     }
 
     std::optional<Toolkit> toolkit_;
     std::string unusable_;
     Subscription* subscription_ = nullptr;
     std::atomic<Subscription*> started_{nullptr};
+    std::atomic<bool> guardedAgain_{false};
     std::atomic<bool> recording_{false};
     std::atomic<int64_t> driverFlushedAt_{0};
 };

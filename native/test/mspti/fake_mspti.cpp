@@ -115,8 +115,15 @@ void onSubmitted(Task& task) {
     if (seesDevice() && isEnabled(task.isCollective ? Communication : Kernel)) task.correlationId = takeCorrelationId();
 }
 
+struct NeedsUnsubscribe {
+    ~NeedsUnsubscribe() {
+        if (state().subscribed) die("the process exits while subscribed");
+    }
+};
+
 void onFinished(const Task& task) {
     if (task.correlationId == 0 || !seesDevice() || std::strcmp(task.name, "lost") == 0) return;
+    static const NeedsUnsubscribe parser;
     const uint64_t start = fault("rawTicks") ? task.start / 20 % 1'000'000'000 : task.start;
     const uint64_t end = start + task.nanos;
     if (task.isCollective) {
@@ -155,15 +162,12 @@ void onMarked(uint64_t id, const char* text, uint32_t flag, bool onStream) {
     if (onStream) write(pack(Marker, flag, 1, wallClock(), id, 0U, 2U, +"", +""));
 }
 
-struct Lifetime {
+struct Lifetime : NeedsUnsubscribe {
     Lifetime() {
         static const Listener listener{learnsNames, onSubmitted, onFinished, onCalled, onCopied, onMarked};
         requireLibrary("libascendalog.so");
         requireLibrary("libprofapi.so");
         listen(&listener);
-    }
-    ~Lifetime() {
-        if (state().subscribed) die("the process exits while subscribed");
     }
 } lifetime;
 

@@ -153,6 +153,7 @@ final class Mishaps {
 
     static void haltsWithWorkInFlight() {
         AscendWorkload npu = device();
+        assertThat(record(() -> npu.launch("spin"))).launches().isEqualTo(1);
         GpuRecording.start(GpuConfig.defaults());
         launch(npu, "spin", 500);
         Runtime.getRuntime().halt(0);

@@ -40,7 +40,11 @@ public final class Scenarios {
     public static void main(String[] scenarios) throws ReflectiveOperationException {
         for (String scenario : scenarios) {
             Stream.of(Scenarios.class, Mishaps.class)
-.flatMap(type -> Stream.of(type.getDeclaredMethods())).filter(method -> method.getName().equals(scenario)).findFirst().orElseThrow().invoke(null);
+                    .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+                    .filter(method -> method.getName().equals(scenario))
+                    .findFirst()
+                    .orElseThrow()
+                    .invoke(null);
         }
     }
 
