@@ -8,6 +8,7 @@
 #include "common/options.h"
 #include "common/probe_report.h"
 #include "common/record.h"
+#include "common/thread_state.h"
 
 namespace gpuprof {
 
@@ -41,6 +42,13 @@ public:
     // Runs when recordings start and end, one call at a time. Returns why the demand cannot be met, having
     // changed nothing, or else an empty text.
     virtual std::string configure(const Demand& demand) = 0;
+
+    // For a vendor that tells of work only afterwards: reserve places for all that was submitted until now. It runs
+    // before every change to a recording, and before a read.
+    virtual void catchUp() {}
+
+    // Likewise, before the calling thread enters or leaves a region.
+    virtual void changeScope(const Scope& /*next*/) {}
 
     // Settles what has finished. It never waits for the device, and may run on several threads at once.
     virtual void poll() = 0;

@@ -1,5 +1,6 @@
 #include "common/backend.h"
 #include "cupti/cupti_backend.h"
+#include "mspti/mspti_backend.h"
 #include "opencl/opencl_backend.h"
 #include "rocprofiler/rocprofiler_backend.h"
 #include "simulator/simulator_backend.h"
@@ -8,10 +9,7 @@ namespace gpuprof {
 
 const std::vector<Backend*>& backends() {
     static const auto* const all = new std::vector<Backend*>{
-        &opencl::backend(),
-        &simulator::backend(),
-        &cupti::backend(),
-        &rocprofiler::backend(),
+        &opencl::backend(), &simulator::backend(), &cupti::backend(), &rocprofiler::backend(), &mspti::backend(),
     };
     return *all;
 }

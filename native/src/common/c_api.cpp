@@ -50,6 +50,10 @@ std::string configureAll() {
     return refusal;
 }
 
+void catchUpAll() {
+    forEachArmed([](Backend& backend) { backend.catchUp(); });
+}
+
 template <class Make>
 const char* reply(const Make& make) {
     thread_local std::string text;
@@ -101,6 +105,7 @@ const char* gpuprof_open(const char* spec, Upcall upcall, int32_t* slot) {
     *slot = -1;
     return reply([&] {
         const std::lock_guard lock(immortal<Setup>().mutex);
+        catchUpAll();
         const int opened = recorder().open(std::make_unique<Recording>(Options(spec), upcall));
         std::string refusal = opened < 0 ? "" : configureAll();
         if (refusal.empty()) {
@@ -116,6 +121,7 @@ const char* gpuprof_open(const char* spec, Upcall upcall, int32_t* slot) {
 void gpuprof_control(int32_t slot, int32_t command) {
     shielded([&] {
         const auto what = static_cast<Command>(command);
+        catchUpAll();
         recorder().control(slot, what);
         if (what == Command::Cut || what >= Command::AskForScope) return;
         const std::lock_guard lock(immortal<Setup>().mutex);
@@ -161,7 +167,9 @@ int32_t gpuprof_intern(int32_t use, const char* text) {
 const char* gpuprof_text(int32_t name) { return textOf(static_cast<NameId>(name)); }
 
 void gpuprof_set_scope(int32_t region, int64_t externalId, int32_t hasExternalId, int32_t unrecorded) {
-    threadState().scope = {static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0};
+    const Scope next{static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0};
+    forEachArmed([&](Backend& backend) { backend.changeScope(next); });
+    threadState().scope = next;
 }
 
 void gpuprof_mark(const char* text) {

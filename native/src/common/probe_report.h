@@ -21,8 +21,8 @@ public:
     // A domain that is not reported is not observed. Short of Full, say why.
     void observes(Domain domain, Coverage coverage, std::string_view why = "");
     void apiFunction(std::string_view name) { line({"function", name}); }
-    // One of "times", "checks" (kernel errors), "hostWaits" (calls noteHostWait) and "allCounters" (collects
-    // every counter unasked).
+    // One of "times", "checks" (kernel errors), "hostWaits" (calls noteHostWait), "allCounters" (collects
+    // every counter unasked) and "preload" (would see more with its library in LD_PRELOAD).
     void offers(std::string_view feature) { line({"offers", feature}); }
 
     // The key tells the device apart in every process; records carry it as Record::device.

@@ -76,6 +76,9 @@ constexpr uint16_t kRatio = 16;
 constexpr uint16_t kChecked = 32;  // the kernel ran under the error checks
 }  // namespace flag
 
+// The status of an API call whose vendor does not tell how it ended.
+constexpr int32_t kNoReturnCode = INT32_MIN;
+
 struct Record {
     uint64_t sequence;     // submission order, unique in the process
     uint64_t recordings;   // one bit for each recording that wants it

@@ -229,6 +229,47 @@ void Recorder::distrust(BackendId backend, Domain domain, const std::string& rea
     });
 }
 
+void Recorder::reserve(Record& place) noexcept {
+    shielded([&] {
+        const std::lock_guard lock(mutex_);
+        place.sequence = ++sequence_;
+        place.submitted = now();
+        forEach(admitting_, [&](Recording& recording, int slot) {
+            if ((recording.backends >> place.backend & 1U) == 0) return;
+            place.recordings |= bitOfSlot(slot);
+            recording.outstanding++;
+        });
+    });
+}
+
+void Recorder::settleReserved(Record record) noexcept {
+    shielded([&] {
+        std::unique_lock lock(mutex_);
+        const bool isLaunch = record.kind == Kind::Kernel;
+        if (isLaunch) learnVerdicts(lock, record, record.recordings);
+        forEachOwner(record, [&](Recording& recording) {
+            finish(recording, record);
+            if (isLaunch) record.launch = recording.launchBase + recording.launchesSeen + 1;
+            if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
+            recording.launchesSelected += isLaunch ? 1 : 0;
+            deliver(recording, record);
+        });
+        if (isLaunch && (record.flags & flag::kTimed) != 0) {
+            backlog_.observe(record.end - record.start);
+            backlogStuck_ = false;
+        }
+    });
+}
+
+uint64_t Recorder::ownersOf(const Record& record) {
+    uint64_t owners = 0;
+    const std::lock_guard lock(mutex_);
+    forEach(record.recordings & used_, [&](const Recording& recording, int slot) {
+        if (record.sequence >= recording.firstSequence) owners |= bitOfSlot(slot);
+    });
+    return owners;
+}
+
 std::set<std::string> Recorder::countersFor(const Record& launch) {
     std::set<std::string> counters;
     const std::lock_guard lock(mutex_);

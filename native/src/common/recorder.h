@@ -55,6 +55,16 @@ public:
     // Makes a domain of this back end fail in the recordings that are open or still waiting.
     void distrust(BackendId backend, Domain domain, const std::string& reason) noexcept;
 
+    // In place of admit(), for work of which nothing is known yet, from Backend::catchUp() or poll(). Needs the
+    // backend. Every open recording then waits for settleReserved(), withdraw() or lose(); withdraw no Kind::Kernel.
+    void reserve(Record& place) noexcept;
+    // Applies the filters and delivers. Launches must come in the order of submission. May call Java.
+    void settleReserved(Record record) noexcept;
+    // Those of a record's recordings that have not been given up.
+    uint64_t ownersOf(const Record& record);
+    // Whether some open region is known only to Java.
+    bool asksForScope() const { return (wanted_.load(std::memory_order_relaxed) & kAsksForScope) != 0; }
+
     // The counters that the owners of an admitted launch asked for.
     std::set<std::string> countersFor(const Record& launch);
     // Tells API listeners. Returns whether there was one.

@@ -15,19 +15,12 @@ using abi::CallbackDomain;
 constexpr uint64_t kAnnouncingId = 0x67707570726f66;
 constexpr unsigned kLaunchesPerBacklogCheck = 16;
 
-// MSPTI throws with the system's unwinder, and we catch with our static one. That aborts unless ours has run before:
-// only a throw of its own fills its table of register sizes.
-void prepareToCatch() {
-    attempt([] { throw Failure(""); });
-}
-
 }  // namespace
 
 Subscription::Subscription(Toolkit toolkit)
     : toolkit_(std::move(toolkit)), mspti_(toolkit_.functions), collector_(mspti_, driver_) {}
 
 void Subscription::start() {
-    prepareToCatch();
     version_ = checkedVersion(mspti_);
     abi::Subscriber subscriber = nullptr;
     check("msptiSubscribe", mspti_.msptiSubscribe(&subscriber, onCallback, this));

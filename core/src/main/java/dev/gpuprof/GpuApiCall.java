@@ -1,6 +1,7 @@
 package dev.gpuprof;
 
 import dev.gpuprof.internal.recording.ApiEvent;
+import dev.gpuprof.internal.shim.RecordView;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,11 @@ public final class GpuApiCall {
         return event.correlationId();
     }
 
-    /** The vendor's code, where 0 is success. Empty on entry. */
+    /** The vendor's code, where 0 is success. Empty on entry, and on Ascend, whose vendor gives none. */
     public OptionalInt returnCode() {
-        return event.isEntry() ? OptionalInt.empty() : OptionalInt.of(event.returnCode());
+        return event.isEntry() || event.returnCode() == RecordView.NO_RETURN_CODE
+                ? OptionalInt.empty()
+                : OptionalInt.of(event.returnCode());
     }
 
     @Override
@@ -43,6 +46,8 @@ public final class GpuApiCall {
 
     @Override
     public String toString() {
-        return isEntry() ? "enter " + function() : "exit " + function() + " with " + event.returnCode();
+        return (isEntry() ? "enter " : "exit ")
+                + function()
+                + (returnCode().isPresent() ? " with " + event.returnCode() : "");
     }
 }

@@ -174,7 +174,9 @@ class Contract {
             expect(GpuDomain.API, () -> profile.apiCalls(function), 2);
         }
         if (device.fullyObserved().contains(GpuDomain.API) || !calls.isEmpty()) {
-            assertThat(calls).containsExactly("enter " + function, "exit " + function + " with 0");
+            assertThat(calls)
+                    .containsExactly(
+                            "enter " + function, "exit " + function + (device.hasReturnCodes() ? " with 0" : ""));
             assertThat(threads).containsExactly(Thread.currentThread());
         }
     }

@@ -43,6 +43,10 @@ public interface Workload extends AutoCloseable {
         return true;
     }
 
+    default boolean hasReturnCodes() {
+        return true;
+    }
+
     @Override
     void close();
 }

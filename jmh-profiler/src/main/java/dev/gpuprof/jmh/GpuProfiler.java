@@ -56,7 +56,7 @@ public class GpuProfiler implements InternalProfiler, ExternalProfiler {
 
     @Override
     public final Collection<String> addJVMInvokeOptions(BenchmarkParams benchmark) {
-        return List.of();
+        return MsptiPreload.commandPrefix(options.backend(), benchmark.getJvmArgs());
     }
 
     @Override

@@ -113,6 +113,7 @@ final class Trial {
         boolean hadBacklog = ending.hasBacklog();
         Profile profile = ending.read();
         long drainedNanos = System.nanoTime();
+        hadBacklog &= !ending.deviceWasDoneBy(endNanos);
         if (operations == 0 && profile.hasDeviceActivity()) {
             throw new GpuProfilingException(
                     "An iteration finished no whole operation, so there is nothing to divide by. Make iterations longer.");

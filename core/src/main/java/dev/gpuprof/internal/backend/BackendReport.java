@@ -105,6 +105,11 @@ public final class BackendReport {
         return features.contains("allCounters");
     }
 
+    /** Whether it would see more with {@link #library()} in LD_PRELOAD. */
+    public boolean gainsFromPreload() {
+        return features.contains("preload");
+    }
+
     public List<String> counterRefusals() {
         return values("refused");
     }

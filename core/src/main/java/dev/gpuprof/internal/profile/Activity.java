@@ -105,7 +105,9 @@ public final class Activity {
         boolean hasCode = kind() == GpuActivity.Kind.API_CALL
                 || kind() == GpuActivity.Kind.BUILD
                 || record.has(RecordView.FAILED);
-        return hasCode ? OptionalInt.of(record.status()) : OptionalInt.empty();
+        return hasCode && record.status() != RecordView.NO_RETURN_CODE
+                ? OptionalInt.of(record.status())
+                : OptionalInt.empty();
     }
 
     public long submitNanos() {

@@ -88,8 +88,9 @@ public final class Kernel {
         long untimed = sum.launches - sum.times.count();
         return untimed == 0
                 ? Optional.empty()
-                : Optional.of("The driver gave no time for " + untimed + " of " + sum.launches
-                        + " launches. Create the queue with profiling enabled.");
+                : Optional.of(
+                        "The driver gave no time for " + untimed + " of " + sum.launches
+                                + " launches. On OpenCL, create the queue with profiling enabled; elsewhere, update the driver.");
     }
 
     private String failures() {

@@ -210,11 +210,18 @@ public final class Profile {
         List<Kernel> all = kernels();
         List<Kernel> exact =
                 all.stream().filter(kernel -> kernel.name().equals(name)).toList();
-        return exact.isEmpty()
+        List<Kernel> found = exact.isEmpty()
                 ? all.stream()
                         .filter(kernel -> ShortNames.of(kernel.name()).contains(name))
                         .toList()
                 : exact;
+        if (found.isEmpty() && all.stream().anyMatch(kernel -> kernel.name().equals("(unnamed)"))) {
+            throw notMeasured(
+                    "kernel \"" + name + "\"",
+                    "Some kernels ran without a name, because they were registered before gpuprof was armed. "
+                            + "Start a recording first, or on Ascend preload libmspti.so.");
+        }
+        return found;
     }
 
     public Kernel kernel(String name) {

@@ -47,6 +47,7 @@ public final class ProfileBuilder {
     private final Map<Long, Activity> unreleased = new LinkedHashMap<>();
     private final Map<Integer, Long> heldByDevice = new HashMap<>();
     private long held;
+    private long lastDeviceEnd = Long.MIN_VALUE;
 
     public ProfileBuilder(Spec spec, Backends backends) {
         this.spec = spec;
@@ -76,6 +77,9 @@ public final class ProfileBuilder {
         cell.counts[kind]++;
         cell.bytes[kind] += record.amount();
         cell.backends |= kind == MARK ? 0 : 1 << record.backend();
+        if (kind < API_CALL && record.has(RecordView.TIMED)) {
+            lastDeviceEnd = Math.max(lastDeviceEnd, record.end());
+        }
         Map<String, Long> counters = Map.of();
         if (kind == KERNEL) {
             counters = addLaunch(cell, record);
@@ -88,6 +92,11 @@ public final class ProfileBuilder {
         if (listener != null) {
             listener.accept(Activity.copyOf(record, counters, devices));
         }
+    }
+
+    /** False if no work had times. */
+    public boolean deviceWasDoneBy(long nanos) {
+        return lastDeviceEnd != Long.MIN_VALUE && lastDeviceEnd <= nanos;
     }
 
     public void endBatch() {

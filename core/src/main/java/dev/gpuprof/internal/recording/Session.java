@@ -229,6 +229,11 @@ public final class Session {
         return outcome == null && !waitingFor().isEmpty();
     }
 
+    /** Tells work that was only reported late from a backlog. Call it after a read. */
+    public boolean deviceWasDoneBy(long nanos) {
+        return builder.deviceWasDoneBy(nanos);
+    }
+
     /** How often the application waited for the device. Call it after a read. */
     public long hostWaits() {
         return status.hostWaits();

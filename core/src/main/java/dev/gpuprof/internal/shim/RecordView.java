@@ -19,6 +19,9 @@ public final class RecordView {
     public static final int RATIO = 16;
     public static final int CHECKED = 32;
 
+    /** The status of an API call whose vendor does not tell how it ended. */
+    public static final int NO_RETURN_CODE = Integer.MIN_VALUE;
+
     private long[] words;
     private int base;
 
