@@ -1,6 +1,7 @@
 package dev.gpuprof.contract.measure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gpuprof.GpuComparison;
 import dev.gpuprof.GpuConfig;
@@ -101,7 +102,8 @@ public class GateAccuracy {
         long start = System.nanoTime();
         ChildJvm.Outcome outcome = command.run();
         seconds.add((System.nanoTime() - start) / 1e9);
-        return outcome.exitCode() == 0 ? "passed" : outcome.out().contains("SLOWER") ? "SLOWER" : outcome.all();
+        assertThat(outcome.out()).as(outcome.all()).contains("gpu.time");
+        return outcome.exitCode() == 0 ? "passed" : outcome.out().contains("SLOWER") ? "SLOWER" : "INCONCLUSIVE";
     }
 
     private static String build(int rounds) throws IOException {
