@@ -19,6 +19,9 @@ if(GPUPROF_SANITIZE)
   add_link_options(-fsanitize=${GPUPROF_SANITIZE})
 else()
   add_compile_options(-O2 -fno-plt)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_compile_options(-mprfchw) # prefetching for a write; older processors ignore it
+  endif()
   # A launch passes through several files. This also lets their thread-locals share one lookup.
   if(NOT GPUPROF_LINT)
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
