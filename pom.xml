@@ -291,6 +291,8 @@
                 <configuration>
                   <doclint>all,-missing</doclint>
                   <legacyMode>true</legacyMode>
+                  <!-- The packages that are left out must still be found. -->
+                  <additionalOptions>-sourcepath '${project.build.sourceDirectory}'</additionalOptions>
                   <excludePackageNames>dev.gpuprof.internal:dev.gpuprof.internal.*:dev.gpuprof.testkernels</excludePackageNames>
                 </configuration>
               </execution>
