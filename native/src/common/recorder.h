@@ -36,12 +36,12 @@ public:
 
     // Needs kind, backend, name and device. Adds order, thread, region and call site, and says whether
     // any recording wants the result. May call Java, so hold no lock.
-    bool admit(Record& record) noexcept;
+    bool admit(Record& record, ThreadState& thread = threadState()) noexcept;
     // Delivers finished records.
     void settle(const Record* records, size_t count) noexcept;
     void settle(const Record& record) noexcept { settle(&record, 1); }
     // The vendor refused the work. Call it for a launch even if admit() said no: it returns its number.
-    void withdraw(const Record& record) noexcept;
+    GPUPROF_OFF_PATH void withdraw(const Record& record) noexcept;
     // The work ran, but its record will never come. Values of its domain then fail with the reason.
     void lose(const Record& record, const std::string& reason) noexcept;
     // Delivers a further record for the recordings of an admitted one, such as a counter.
@@ -89,6 +89,8 @@ private:
     static constexpr uint32_t kFiltersNames = 1U << 19;
     static constexpr uint32_t kApiOrListener = kListener | bitOf(Domain::Api);
 
+    static constexpr uint64_t bitOfSlot(int slot) { return uint64_t{1} << slot; }
+
     struct Java {
         Upcall upcall;
         int64_t token;
@@ -102,9 +104,12 @@ private:
     template <class Test>
     std::vector<Java> admittingWhere(const Test& test);
 
+    bool admitRoutineLaunch(Record& launch, const ThreadState& thread);
+    __attribute__((noinline)) bool admitInFull(Record& record, ThreadState& thread) noexcept;
     Scope askForScope(ThreadState& thread);
     void learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch, const uint64_t& among);
     void deliver(Recording& recording, const Record& record);
+    GPUPROF_OFF_PATH void wakeDrain();
     void stop(Recording& recording);
     void refresh();
 
@@ -113,7 +118,9 @@ private:
     std::array<std::unique_ptr<Recording>, kSlots> slots_;
     uint64_t used_ = 0;
     uint64_t admitting_ = 0;
+    std::atomic<Recording*> routine_{nullptr};  // the only one admitting, while it takes launches unasked
     uint64_t sequence_ = 0;
+    int64_t recentTime_ = 0;  // as of the drain thread's last turn
     Numbering launches_;
     Backlog backlog_;
     bool backlogStuck_ = false;
@@ -121,6 +128,22 @@ private:
     std::atomic<uint32_t> wanted_{0};
     std::atomic<uint64_t> hostWaits_{0};
 };
+
+template <class Visit>
+void Recorder::forEach(uint64_t slots, const Visit& visit) {
+    for (; slots != 0; slots &= slots - 1) {
+        const int slot = __builtin_ctzll(slots);
+        visit(*slots_[slot], slot);
+    }
+}
+
+// A slot may have been given up and reused since the record was admitted.
+template <class Visit>
+void Recorder::forEachOwner(const Record& record, const Visit& visit) {
+    forEach(record.recordings & used_, [&](Recording& recording, int) {
+        if (record.sequence >= recording.firstSequence) visit(recording);
+    });
+}
 
 inline Recorder& recorder() { return immortal<Recorder>(); }
 

@@ -8,12 +8,12 @@
 namespace gpuprof {
 namespace {
 
-constexpr size_t kPrefetchBytes = 32 * sizeof(Record);
+// Even if Java keeps no activity, the first records align a device's clock with the host's.
+constexpr uint64_t kFewestExactTimes = 1000;
 
 }  // namespace
 
-uint64_t Numbering::take() {
-    if (returned_.empty()) return ++last_;
+uint64_t Numbering::takeReturned() {
     const auto lowest = std::min_element(returned_.begin(), returned_.end());
     const uint64_t number = *lowest;
     returned_.erase(lowest);
@@ -44,7 +44,7 @@ Recording::Recording(const Options& spec, Upcall java)
       lastLaunch(spec.number("lastLaunch", UINT64_MAX)),
       counters(spec.all("counter")),
       callSitesLeft(spec.number("callSites")),
-      activitiesLeft(spec.number("activityLimit")),
+      exactTimesLeft(std::max(kFewestExactTimes, spec.number("activityLimit"))),
       backlogPatienceNanos(spec.number("backlogPatience")),
       exclusive(spec.number("exclusive") != 0),
       capacity(std::max<size_t>(1, spec.number("bufferBytes") / sizeof(Record))) {
@@ -54,12 +54,14 @@ Recording::Recording(const Options& spec, Upcall java)
 }
 
 bool Recording::covers(const Record& record) const {
-    if (record.kind == Kind::Graph) return (backends >> record.backend & 1U) != 0;
-    if ((domains & bitOf(domainOf(record.kind))) == 0) return false;
-    if (record.kind != Kind::Mark && (backends >> record.backend & 1U) == 0) return false;
-    if (record.kind == Kind::ApiCall) return listensTo(record.name);
+    const bool watchesBackend = (backends >> record.backend & 1U) != 0;
     // A launch on another device still takes a launch id.
-    return record.kind == Kind::Kernel || device == kNoName || record.device == kNoName || record.device == device;
+    if (record.kind == Kind::Kernel) return watchesBackend && (domains & bitOf(Domain::Kernel)) != 0;
+    if (record.kind == Kind::Graph) return watchesBackend;
+    if ((domains & bitOf(domainOf(record.kind))) == 0) return false;
+    if (record.kind != Kind::Mark && !watchesBackend) return false;
+    if (record.kind == Kind::ApiCall) return listensTo(record.name);
+    return device == kNoName || record.device == kNoName || record.device == device;
 }
 
 bool Recording::listensTo(NameId function) const {
@@ -91,6 +93,11 @@ bool Recording::selectLaunch(const Record& launch) {
     return launchIds.empty() || std::binary_search(launchIds.begin(), launchIds.end(), launch.launch - launchBase);
 }
 
+bool Recording::takesLaunchesUnasked() const {
+    const bool filters = device != kNoName || filtersNames || hasRange() || !launchIds.empty();
+    return callSitesLeft == 0 && !asksForScope && !filters && (domains & bitOf(Domain::Kernel)) != 0;
+}
+
 void Recording::unselectLaunch(const Record& launch) {
     launchesSeen--;
     if (!hasRange()) return;
@@ -99,17 +106,25 @@ void Recording::unselectLaunch(const Record& launch) {
     }
 }
 
+void Recording::prefetchRoom() const {
+    const size_t place = filling.size() + outstanding;
+    if (place >= filling.capacity()) return;
+    const auto* bytes = reinterpret_cast<const char*>(filling.data() + place);
+    for (size_t line = 0; line < sizeof(Record); line += 64) __builtin_prefetch(bytes + line, 1);
+}
+
+bool Recording::makeRoomFor(const Record& record) {
+    if (filling.size() < capacity) {
+        filling.reserve(std::min(capacity, filling.size() * 2 + 64));
+        return true;
+    }
+    const bool isProblem = record.kind == Kind::Problem;
+    overflowed_[isProblem ? static_cast<size_t>(record.status) : static_cast<size_t>(domainOf(record.kind))]++;
+    return false;
+}
+
 void Recording::append(const Record& record) {
-    if (filling.size() == capacity) {
-        const bool isProblem = record.kind == Kind::Problem;
-        overflowed_[isProblem ? static_cast<size_t>(record.status) : static_cast<size_t>(domainOf(record.kind))]++;
-        return;
-    }
-    if (filling.size() == filling.capacity()) filling.reserve(std::min(capacity, filling.size() * 2 + 64));
-    // The drain thread's core read this memory last.
-    for (size_t line = 0; line < sizeof(Record); line += 64) {
-        __builtin_prefetch(reinterpret_cast<const char*>(filling.data() + filling.size()) + kPrefetchBytes + line, 1);
-    }
+    if (filling.size() == filling.capacity() && !makeRoomFor(record)) return;
     filling.push_back(record);
     if (record.launch != 0) filling.back().launch -= launchBase;
 }

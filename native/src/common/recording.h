@@ -9,6 +9,7 @@
 
 #include "common/options.h"
 #include "common/record.h"
+#include "common/support.h"
 
 namespace gpuprof {
 
@@ -19,12 +20,14 @@ using Upcall = int64_t (*)(int32_t question, int64_t token, int32_t name, int64_
 // Counts from 1. A number handed back by a failed launch is used again, so no gap stays.
 class Numbering {
 public:
-    uint64_t take();
+    uint64_t take() { return returned_.empty() ? ++last_ : takeReturned(); }
     void giveBack(uint64_t number);
     // Forgets the gaps, and returns the highest number taken.
     uint64_t seal();
 
 private:
+    GPUPROF_OFF_PATH uint64_t takeReturned();
+
     uint64_t last_ = 0;
     std::vector<uint64_t> returned_;
 };
@@ -50,8 +53,12 @@ struct Recording {
     bool mustAskAbout(NameId kernel) const;
     // Numbers a launch and applies the kernel filters.
     bool selectLaunch(const Record& launch);
+    // Whether it wants every launch of its back ends, with no question to Java.
+    bool takesLaunchesUnasked() const;
     void unselectLaunch(const Record& launch);
     bool listensTo(NameId function) const;
+    // The drain thread's core read the buffer last. This fetches a record's place while its work runs.
+    void prefetchRoom() const;
     void append(const Record& record);
     void drain(DrainStatus& status);
 
@@ -67,7 +74,7 @@ struct Recording {
     std::vector<NameId> functions;
     std::vector<std::string> counters;
     uint64_t callSitesLeft;
-    uint64_t activitiesLeft;        // that Java will keep
+    uint64_t exactTimesLeft;        // records that get their exact time of submission
     uint64_t backlogPatienceNanos;  // 0 unless launches in flight are capped
     bool exclusive;                 // mutes the recordings that were open before it
     size_t capacity;
@@ -98,6 +105,8 @@ private:
 
     bool hasRange() const;
     bool passesName(const Record& launch) const;
+    // Counts the record as lost if the buffer is full.
+    GPUPROF_OFF_PATH bool makeRoomFor(const Record& record);
 
     friend class Recorder;
     std::unordered_map<NameId, bool> nameVerdicts_;

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <thread>
 
+#include "common/support.h"
+
 namespace gpuprof {
 
 class SpinLock {
@@ -20,7 +22,7 @@ public:
 
 private:
     // The holder may have been pre-empted, perhaps by us, so spinning soon gives way to sleeping.
-    __attribute__((noinline)) void wait() {
+    GPUPROF_OFF_PATH void wait() {
         for (int tries = 0; held_.load(std::memory_order_relaxed) || !try_lock(); tries++) {
             if (tries > 2000) std::this_thread::sleep_for(std::chrono::microseconds(20));
         }

@@ -6,12 +6,15 @@
 #include <string>
 
 #define GPUPROF_EXPORT extern "C" __attribute__((visibility("default")))
+// A launch runs as one stretch of code: its entry inlines everything but what is marked as off that path.
+#define GPUPROF_LAUNCH_PATH __attribute__((flatten))
+#define GPUPROF_OFF_PATH __attribute__((noinline, cold))
 
 namespace gpuprof {
 
 // Never destroyed, because driver threads may still call in while the process exits.
 template <class T>
-__attribute__((noinline)) T* makeImmortal() {
+GPUPROF_OFF_PATH T* makeImmortal() {
     return new T();
 }
 
@@ -22,14 +25,14 @@ inline T& immortal() {
 }
 
 // The clock of every record, and of System.nanoTime.
-inline int64_t now(clockid_t clock = CLOCK_MONOTONIC) {
+inline int64_t now() {
     timespec time{};
-    clock_gettime(clock, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
 // Call from a catch block: from then on every read fails, since something went unrecorded.
-void noteInternalFailure() noexcept;
+GPUPROF_OFF_PATH void noteInternalFailure() noexcept;
 
 // What noteInternalFailure first caught, or nothing.
 std::string internalFailure();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/record.h"
+#include "common/support.h"
 
 namespace gpuprof {
 
@@ -21,7 +22,7 @@ struct ThreadState {
     bool inUpcall = false;  // Java is never called back from inside a call back
 };
 
-void identifyThread(ThreadState& state) noexcept;
+GPUPROF_OFF_PATH void identifyThread(ThreadState& state) noexcept;
 
 inline ThreadState& threadState() noexcept {
     thread_local ThreadState state;

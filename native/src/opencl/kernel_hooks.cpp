@@ -46,20 +46,28 @@ cl_int build(const Dispatch& next, const char* function, cl_program program, con
     return status;
 }
 
+template <class Size>
+void copySizes(const size_t* sizes, cl_uint dimensions, Size (&to)[3]) {
+    to[0] = static_cast<Size>(sizes[0]);
+    to[1] = dimensions > 1 ? static_cast<Size>(sizes[1]) : 1;
+    to[2] = dimensions > 2 ? static_cast<Size>(sizes[2]) : 1;
+}
+
 template <class Enqueue>
 cl_int launch(const Dispatch& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* global,
               const size_t* local, cl_event* event, const Enqueue& enqueue) {
     if (!recorder().wants(Domain::Kernel)) return enqueue(event);
-    const KernelIdentity identity = programs().identify(next, kernel);
+    Submitter& submitter = Submitter::current();
+    const KernelIdentity identity = submitter.identify(next, kernel);
     if (identity.name == kNoName) return enqueue(event);
     Record record = newRecord(Kind::Kernel, identity.name);
     record.detail = identity.variant;
     // With bad dimensions the driver refuses without reading the arrays, and so must we.
-    for (cl_uint i = 0; i < 3 && dimensions <= 3 && global != nullptr; i++) {
-        record.workItems[i] = i < dimensions ? global[i] : 1;
-        if (local != nullptr) record.groupSize[i] = i < dimensions ? static_cast<uint32_t>(local[i]) : 1;
+    if (dimensions >= 1 && dimensions <= 3 && global != nullptr) {
+        copySizes(global, dimensions, record.workItems);
+        if (local != nullptr) copySizes(local, dimensions, record.groupSize);
     }
-    return submit(next, queue, record, event, enqueue);
+    return submit(submitter, next, queue, record, event, enqueue);
 }
 
 }  // namespace
@@ -129,9 +137,10 @@ cl_int hook::clReleaseKernel(const Dispatch& next, cl_kernel kernel) {
     return next.clReleaseKernel(kernel);
 }
 
-cl_int hook::clEnqueueNDRangeKernel(const Dispatch& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                    const size_t* offset, const size_t* global, const size_t* local, cl_uint waitCount,
-                                    const cl_event* waits, cl_event* event) {
+GPUPROF_LAUNCH_PATH cl_int hook::clEnqueueNDRangeKernel(const Dispatch& next, cl_command_queue queue, cl_kernel kernel,
+                                                        cl_uint dimensions, const size_t* offset, const size_t* global,
+                                                        const size_t* local, cl_uint waitCount, const cl_event* waits,
+                                                        cl_event* event) {
     return launch(next, queue, kernel, dimensions, global, local, event, [&](cl_event* out) {
         return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits, out);
     });
@@ -153,7 +162,7 @@ cl_int hook::clEnqueueNativeKernel(const Dispatch& next, cl_command_queue queue,
     };
     if (!recorder().wants(Domain::Kernel)) return enqueue(event);
     Record record = newRecord(Kind::Kernel, intern(NameUse::Kernel, "(native kernel)"));
-    return submit(next, queue, record, event, enqueue);
+    return submit(Submitter::current(), next, queue, record, event, enqueue);
 }
 
 }  // namespace gpuprof::opencl

@@ -17,6 +17,7 @@
 #include "common/recorder.h"
 #include "opencl/hooks.h"
 #include "opencl/loaders.h"
+#include "opencl/pocl_signals.h"
 
 namespace gpuprof::opencl {
 namespace {
@@ -47,11 +48,10 @@ template <auto Member, auto Hook, class Result, class... Parameters>
 struct Entry<Member, Hook, Result (*)(Parameters...)> {
     template <size_t Loader>
     static Result CL_API_CALL call(Parameters... arguments) {
-        return enter(below[Loader], arguments...);
+        return recorder().wantsApiCalls() ? trace(below[Loader], arguments...) : pass(below[Loader], arguments...);
     }
 
-    __attribute__((noinline)) static Result enter(const Dispatch& next, Parameters... arguments) {
-        if (!recorder().wantsApiCalls()) return pass(next, arguments...);
+    GPUPROF_OFF_PATH static Result trace(const Dispatch& next, Parameters... arguments) {
         ApiCall traced(settings.backend, functionName<Member>);
         if constexpr (std::is_void_v<Result>) {
             pass(next, arguments...);
@@ -152,8 +152,7 @@ void armLayer(const std::string& library, LayerSettings chosen) {
         if (other.find("/libgpuprof.so") == std::string::npos) layer.layersVariable += ":" + other;
     }
     setenv("OPENCL_LAYERS", layer.layersVariable.c_str(), 1);
-    // Up to 3.1, PoCL's handler makes Java's integer division by zero return a value instead of throwing.
-    setenv("POCL_SIGFPE_HANDLER", "0", 0);
+    forbidPoclSignalHandler();
 }
 
 const LayerSettings& layerSettings() { return settings; }

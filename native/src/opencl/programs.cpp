@@ -42,20 +42,7 @@ std::string Programs::describe(cl_program program) {
 }
 
 KernelIdentity Programs::identify(const Dispatch& cl, cl_kernel kernel) noexcept {
-    thread_local struct {
-        cl_kernel kernel;
-        uint64_t generation;
-        KernelIdentity identity;
-    } last{};
-    const uint64_t generation = generation_.load(std::memory_order_acquire);
     if (kernel == nullptr) return {};
-    if (last.kernel == kernel && last.generation == generation) return last.identity;
-    const KernelIdentity identity = lookUp(cl, kernel);
-    if (identity.name != kNoName) last = {kernel, generation, identity};
-    return identity;
-}
-
-KernelIdentity Programs::lookUp(const Dispatch& cl, cl_kernel kernel) noexcept {
     KernelIdentity identity{};
     shielded([&] {
         std::unique_lock lock(mutex_);

@@ -38,17 +38,17 @@ public:
     std::string describe(cl_program program);
 
     // Asks the driver once for each kernel object. The name is kNoName for a handle that is no kernel.
-    KernelIdentity identify(const Dispatch& cl, cl_kernel kernel) noexcept;
+    GPUPROF_OFF_PATH KernelIdentity identify(const Dispatch& cl, cl_kernel kernel) noexcept;
     // Call before any release: the handle may be reused.
     void forget(cl_kernel kernel);
+    // Never 0. Changes when an identity may have become stale.
+    uint64_t generation() const { return generation_.load(std::memory_order_acquire); }
 
 private:
     struct Program {
         ProgramHash hash;
         std::string options;
     };
-
-    __attribute__((noinline)) KernelIdentity lookUp(const Dispatch& cl, cl_kernel kernel) noexcept;
 
     std::mutex mutex_;
     std::unordered_map<cl_program, Program> programs_;

@@ -41,7 +41,15 @@ Queue::Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle)
       adopted_(handle == nullptr),
       handle_(std::move(handle)) {}
 
-void Queue::track(const Record& record, cl_event event) noexcept {
+void Queue::track(Record& record, cl_event event) noexcept {
+    // A blocking call or a synchronous driver has already ended the command. Behind a backlog it is not worth asking.
+    const cl_ulong end = isIdle() ? endOf(event) : 0;
+    if (end == 0) return keep(record, event);
+    shielded([&] { finish(record, event, end); });
+    recorder().settle(record);
+}
+
+void Queue::keep(const Record& record, cl_event event) noexcept {
     size_t waiting = 0;
     shielded([&] {
         const std::lock_guard lock(mutex_);
@@ -105,10 +113,13 @@ size_t Queue::collectInAnyOrder() {
     return front - firstUnsettled_;
 }
 
+// Only a command that has completed has an end, which saves most commands the question of their state.
+cl_ulong Queue::endOf(cl_event event) const {
+    return query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+}
+
 Queue::Outcome Queue::read(Record& record, cl_event event) {
-    // Only a command that has completed has an end, which saves most commands the question of their state.
-    const auto endOf = [&] { return query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END); };
-    cl_ulong end = endOf();
+    cl_ulong end = endOf(event);
     if (end == 0) {
         cl_int state = CL_COMPLETE;
         const cl_int asked =
@@ -116,33 +127,35 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
         if (asked == CL_SUCCESS && state > CL_COMPLETE) return Outcome::Running;
         record.status = asked != CL_SUCCESS ? asked : state;
         if (record.status == CL_COMPLETE) {
-            end = endOf();
+            end = endOf(event);
         } else {
             record.flags |= flag::kFailed;
         }
     }
+    finish(record, event, end);
+    return Outcome::Ended;
+}
+
+void Queue::finish(Record& record, cl_event event, cl_ulong end) {
     const auto start = end == 0 ? 0 : query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
     if (start != 0 && end >= start) {
-        const int64_t offset = clockOffset(record, event);
+        if (clockEpoch_ != clockEpoch) alignClock(record, event);
+        const int64_t offset = clockOffset_;
         record.start = static_cast<int64_t>(start) + offset;
         record.end = static_cast<int64_t>(end) + offset;
         record.flags |= flag::kTimed;
     }
     cl_.clReleaseEvent(event);
-    return Outcome::Ended;
 }
 
 // The device's time of enqueueing and the host's time of submission are nearly the same instant.
-int64_t Queue::clockOffset(const Record& record, cl_event event) {
-    const uint64_t epoch = clockEpoch.load(std::memory_order_relaxed);
-    if (clockEpoch_ == epoch) return clockOffset_;
+void Queue::alignClock(const Record& record, cl_event event) {
     auto queued = query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED);
     if (queued == 0) queued = query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
     auto& offsets = immortal<ClockOffsets>();
     const std::lock_guard lock(offsets.mutex);
     clockOffset_ = offsets.byDevice.emplace(device_, record.submitted - static_cast<int64_t>(queued)).first->second;
-    clockEpoch_ = epoch;
-    return clockOffset_;
+    clockEpoch_ = clockEpoch.load();
 }
 
 void Queue::forgetClockOffsets() {

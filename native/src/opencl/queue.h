@@ -9,6 +9,7 @@
 
 #include "common/record.h"
 #include "common/spin_lock.h"
+#include "common/support.h"
 #include "opencl/dispatch.h"
 
 namespace gpuprof::opencl {
@@ -26,7 +27,7 @@ public:
     bool isAdopted() const { return adopted_; }
 
     // Takes over one reference to the event.
-    void track(const Record& record, cl_event event) noexcept;
+    void track(Record& record, cl_event event) noexcept;
     // Settles the commands that have ended, unless another thread is doing so. It never waits.
     void collect() noexcept;
     void flush();
@@ -46,10 +47,14 @@ private:
         std::vector<cl_event> events;
     };
 
+    __attribute__((noinline)) void keep(const Record& record, cl_event event) noexcept;
     size_t collectInOrder();
     size_t collectInAnyOrder();
+    cl_ulong endOf(cl_event event) const;
     Outcome read(Record& record, cl_event event);
-    int64_t clockOffset(const Record& record, cl_event event);
+    // Adds the times, if `end` is not 0, and releases the event.
+    void finish(Record& record, cl_event event, cl_ulong end);
+    GPUPROF_OFF_PATH void alignClock(const Record& record, cl_event event);
 
     const Dispatch& cl_;
     const uint32_t id_;
@@ -67,8 +72,9 @@ private:
     std::atomic<uint64_t> settled_{0};
     Commands examined_;
     size_t firstUnsettled_ = 0;
-    uint64_t clockEpoch_ = 0;
-    int64_t clockOffset_ = 0;
+
+    std::atomic<uint64_t> clockEpoch_{0};
+    std::atomic<int64_t> clockOffset_{0};
 };
 
 }  // namespace gpuprof::opencl

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "opencl/devices.h"
+#include "opencl/pocl_signals.h"
 
 namespace gpuprof::opencl {
 namespace {
@@ -14,6 +15,7 @@ constexpr size_t kOldDisguisesKept = 4096;
 Queue* Queues::insert(const Dispatch& cl, cl_command_queue handle, bool adopted) {
     auto* const device = query<cl_device_id>(cl.clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE);
     if (device == nullptr) return nullptr;
+    noteDeviceStarted(cl, device);
     const auto properties = query<cl_command_queue_properties>(cl.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
     auto queue =
         std::make_shared<Queue>(cl, deviceKey(cl, device), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
@@ -67,19 +69,6 @@ bool Queues::release(cl_command_queue handle) {
 }
 
 Queue* Queues::find(const Dispatch& cl, cl_command_queue handle) noexcept {
-    thread_local struct {
-        cl_command_queue handle;
-        uint64_t generation;
-        Queue* queue;
-    } last{};
-    const uint64_t generation = generation_.load(std::memory_order_acquire);
-    if (last.handle == handle && last.generation == generation) return last.queue;
-    Queue* queue = lookUp(cl, handle);
-    if (queue != nullptr) last = {handle, generation, queue};
-    return queue;
-}
-
-Queue* Queues::lookUp(const Dispatch& cl, cl_command_queue handle) noexcept {
     Queue* queue = nullptr;
     shielded([&] {
         {

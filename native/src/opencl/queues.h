@@ -27,7 +27,9 @@ public:
     bool release(cl_command_queue handle);
 
     // Null for a handle that is no queue. Valid while the application holds the queue.
-    Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept;
+    GPUPROF_OFF_PATH Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept;
+    // Never 0. Changes when a queue that was found may have gone.
+    uint64_t generation() const { return generation_.load(std::memory_order_acquire); }
     // Those with unsettled commands, released ones included.
     std::vector<std::shared_ptr<Queue>> busy();
 
@@ -43,7 +45,6 @@ private:
         uint64_t references;
     };
 
-    __attribute__((noinline)) Queue* lookUp(const Dispatch& cl, cl_command_queue handle) noexcept;
     Queue* insert(const Dispatch& cl, cl_command_queue handle, bool adopted);
     void retire(std::unordered_map<cl_command_queue, Entry>::iterator entry);
 

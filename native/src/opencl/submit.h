@@ -3,7 +3,7 @@
 
 #include "common/recorder.h"
 #include "opencl/layer.h"
-#include "opencl/queues.h"
+#include "opencl/submitter.h"
 
 namespace gpuprof::opencl {
 
@@ -19,16 +19,17 @@ inline Record newRecord(Kind kind, NameId name) {
 }
 
 // Keeps a benchmark that never waits from queueing more work than its iteration can finish.
-void capBacklog();
+GPUPROF_OFF_PATH void capBacklog();
 
 // `enqueue` makes the call with the event pointer that it is given, and returns the status.
 template <class Enqueue>
-cl_int submit(const Dispatch& next, cl_command_queue handle, Record& record, cl_event* event, const Enqueue& enqueue) {
-    Queue* queue = queues().find(next, handle);
+cl_int submit(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Record& record, cl_event* event,
+              const Enqueue& enqueue) {
+    Queue* queue = submitter.find(next, handle);
     if (queue == nullptr) return enqueue(event);
     record.device = queue->device();
     record.queue = queue->id();
-    const bool wanted = recorder().admit(record);
+    const bool wanted = recorder().admit(record, submitter.thread());
 
     DriverGuard* guard = layerSettings().guard;
     cl_event own = nullptr;

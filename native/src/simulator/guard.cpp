@@ -190,7 +190,7 @@ public:
         return &table_;
     }
 
-    void handOver(const Record* record) override {
+    GPUPROF_OFF_PATH void handOver(const Record* record) override {
         handedOver = record != nullptr ? std::optional(*record) : std::nullopt;
     }
 

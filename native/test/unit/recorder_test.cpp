@@ -92,6 +92,46 @@ TEST_CASE("an exclusive recording leaves no gap in the launch ids of those round
     CHECK(launchIds(recorder, inner) == std::vector<uint64_t>{1, 2});
 }
 
+TEST_CASE("the shortcut for routine launches ends with any change") {
+    Recorder recorder;
+    const int first = open(recorder);
+    run(recorder);
+    run(recorder);
+
+    SUBCASE("a second recording") {
+        const int second = open(recorder, "firstLaunch=2");
+        for (int i = 0; i < 3; i++) run(recorder);
+        CHECK(launchIds(recorder, first) == std::vector<uint64_t>{1, 2, 3, 4, 5});
+        CHECK(launchIds(recorder, second) == std::vector<uint64_t>{2, 3});
+    }
+    SUBCASE("a stop") {
+        recorder.control(first, Command::Stop);
+        run(recorder);
+        CHECK(launchIds(recorder, first) == std::vector<uint64_t>{1, 2});
+    }
+    SUBCASE("an unrecorded thread, or another back end") {
+        ThreadState unrecorded;
+        unrecorded.scope.unrecorded = true;
+        Record record = launch();
+        CHECK_FALSE(recorder.admit(record, unrecorded));
+        record.backend = 1;
+        CHECK_FALSE(recorder.admit(record));
+    }
+}
+
+TEST_CASE("past the activities that Java keeps, a launch still gets a time within its recording") {
+    Recorder recorder;
+    const int64_t before = now();
+    const int slot = open(recorder);
+    for (int i = 0; i < 3000; i++) run(recorder);
+
+    DrainStatus status{};
+    recorder.drain(slot, status);
+    REQUIRE(status.count == 3000);
+    CHECK(status.records[2999].submitted >= before);
+    CHECK(status.records[2999].submitted <= now());
+}
+
 TEST_CASE("every record is delivered or counted as lost while recordings come and go") {
     Recorder recorder;
     const int slot = open(recorder, "bufferBytes=16800");

@@ -127,6 +127,12 @@ class ArmingTest {
         assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("libOpenCL", "libpocl", "liboclgrind");
         int zero = (int) launchOnce().launches() - 1;
         assertThatThrownBy(() -> System.out.println(7 / zero)).isInstanceOf(ArithmeticException.class);
+        if (Gpu.devices().get(0).backend().equals("opencl")) {
+            assertThat(NativeLibrary.getProcess()
+                            .getFunction("getenv")
+                            .invokePointer(new Object[] {"POCL_SIGFPE_HANDLER"}))
+                    .isNull();
+        }
     }
 
     @Test

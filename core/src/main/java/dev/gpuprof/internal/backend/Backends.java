@@ -59,8 +59,7 @@ public final class Backends {
         if (unsupported.isPresent()) {
             return new Backends(settings.backend(), null, unsupported.get());
         }
-        NativeFiles files = NativeFiles.extract(settings);
-        NativeShim.load(files.library());
+        NativeFiles files = NativeShim.load(settings);
         Probe probe = new Probe(files, settings);
         NativeShim.arm(probe.armingOptions(Backend.chosenBy(settings.backend())));
         return new Backends(settings.backend(), probe, "");

@@ -99,7 +99,15 @@ final class BusyTime {
             Arrays.sort(points, 0, size);
         }
         long time = 0;
-        for (int i = 0; i < count; i++) {
+        int i = 0;
+        while (i < count) {
+            if (busyCells == 0 && i + 1 < count && (points[i + 1] & START) == 0) {
+                // The usual case: a kernel that ran while no other did.
+                time = points[i + 1] >> TIME_SHIFT;
+                alone[(int) (points[i] & (START - 1))] += time - (points[i] >> TIME_SHIFT);
+                i += 2;
+                continue;
+            }
             long next = points[i] >> TIME_SHIFT;
             credit(next - time);
             time = next;
@@ -110,10 +118,11 @@ final class BusyTime {
                 busy.set(cell, starts);
                 busyCells += starts ? 1 : -1;
             }
+            i++;
         }
         size -= count;
-        for (int i = 0; i < size; i++) {
-            points[i] = points[i + count] - (time << TIME_SHIFT);
+        for (int kept = 0; kept < size; kept++) {
+            points[kept] = points[kept + count] - (time << TIME_SHIFT);
         }
         origin += time;
         swept = true;

@@ -9,12 +9,14 @@ import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** The functions of c_api.h, where they are described. Call {@link #load} first. */
 public final class NativeShim {
@@ -50,17 +52,25 @@ public final class NativeShim {
 
     private NativeShim() {}
 
-    public static void load(Path file) {
+    public static NativeFiles load(Settings settings) {
+        // Starting JNA takes longer than extracting, so the two run side by side.
+        CompletableFuture<NativeFiles> extraction = CompletableFuture.supplyAsync(
+                () -> NativeFiles.extract(settings), work -> new Thread(work, "gpuprof-extract").start());
         FunctionMapper toC = (library, method) -> cName(method.getName());
         try {
+            NativeLibrary.getProcess();
+            NativeFiles files = extraction.join();
             NativeLibrary library = NativeLibrary.getInstance(
-                    file.toString(),
+                    files.library().toString(),
                     Map.of(
                             Library.OPTION_FUNCTION_MAPPER, toC,
                             Library.OPTION_STRING_ENCODING, "UTF-8",
                             Library.OPTION_OPEN_FLAGS, RTLD_NOW));
             checkVersion(library.getFunction("gpuprof_version").invokeString(new Object[0], false));
             Native.register(NativeShim.class, library);
+            return files;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof GpuProfilingException refusal ? refusal : e;
         } catch (LinkageError e) {
             throw new GpuProfilingException(
                     "Cannot load the native library: " + e.getMessage() + ". If the temporary folder is noexec, set "

@@ -1,0 +1,127 @@
+// The Recorder's side of the C API: opening, steering and draining recordings.
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "common/recorder.h"
+
+namespace gpuprof {
+
+int Recorder::open(std::unique_ptr<Recording> recording) {
+    const std::lock_guard lock(mutex_);
+    if (used_ == UINT64_MAX) return -1;
+    const int slot = __builtin_ctzll(~used_);
+    recentTime_ = now();
+    recording->firstSequence = ++sequence_;
+    recording->launchBase = launches_.seal();
+    recording->hostWaitBase = hostWaits_;
+    if (recording->exclusive) {
+        recording->muted = admitting_;
+        recording->numberingBefore = launches_;
+    }
+    if (recording->backlogPatienceNanos != 0) backlog_.reset();
+    slots_[slot] = std::move(recording);
+    used_ |= bitOfSlot(slot);
+    refresh();
+    return slot;
+}
+
+void Recorder::stop(Recording& recording) {
+    if (std::exchange(recording.admitting, false) && recording.numberingBefore) {
+        launches_ = *recording.numberingBefore;
+    }
+}
+
+void Recorder::control(int slot, Command command) {
+    const std::lock_guard lock(mutex_);
+    Recording& recording = *slots_.at(slot);
+    switch (command) {
+        case Command::Cut:
+            recording.cut = sequence_;
+            recording.awaited = recording.outstanding;
+            return;
+        case Command::Stream:
+            recording.exactTimesLeft = UINT64_MAX;
+            return;
+        case Command::Stop:
+            stop(recording);
+            break;
+        case Command::Release:
+            stop(recording);
+            slots_[slot].reset();
+            used_ &= ~bitOfSlot(slot);
+            forEach(used_, [&](Recording& other, int) { other.muted &= ~bitOfSlot(slot); });
+            break;
+        case Command::Listen:
+        case Command::StopListening:
+            recording.listening = command == Command::Listen;
+            break;
+        case Command::AskForScope:
+        case Command::StopAskingForScope:
+            recording.asksForScope = command == Command::AskForScope;
+            break;
+    }
+    refresh();
+}
+
+void Recorder::refresh() {
+    routine_ = nullptr;
+    uint64_t muted = 0;
+    admitting_ = 0;
+    forEach(used_, [&](const Recording& recording, int slot) {
+        if (!recording.admitting) return;
+        admitting_ |= bitOfSlot(slot);
+        muted |= recording.muted;
+    });
+    admitting_ &= ~muted;
+    uint32_t wanted = 0;
+    forEach(admitting_, [&](const Recording& recording, int) {
+        wanted |= recording.domains;
+        if (recording.filtersNames) wanted |= kFiltersNames;
+        if (recording.listening) wanted |= kListener;
+        if (recording.asksForScope) wanted |= kAsksForScope;
+        if (recording.backlogPatienceNanos != 0) wanted |= kCapsBacklog;
+    });
+    wanted_ = wanted;
+}
+
+void Recorder::drain(int slot, DrainStatus& status) {
+    const std::lock_guard lock(mutex_);
+    Recording& recording = *slots_.at(slot);
+    recording.drain(status);
+    status.hostWaits = hostWaits_ - recording.hostWaitBase;
+}
+
+void Recorder::waitForRecords(int64_t nanos) {
+    std::unique_lock lock(mutex_);
+    // Ending early on any change lets a new recording's shorter flush period take effect.
+    const uint64_t used = used_;
+    const auto until = std::chrono::steady_clock::now() + std::chrono::nanoseconds(nanos);
+    constexpr std::chrono::milliseconds kRecheck(50);
+    while (!wakeDrain_ && used_ == used && std::chrono::steady_clock::now() < until) {
+        filling_.wait_until(lock, std::min(until, std::chrono::steady_clock::now() + kRecheck));
+        recentTime_ = now();
+    }
+    wakeDrain_ = false;
+}
+
+Demand Recorder::demandOn(BackendId backend) {
+    Demand demand;
+    const std::lock_guard lock(mutex_);
+    forEach(used_, [&](const Recording& recording, int slot) {
+        if ((recording.backends & bitOf(backend)) == 0) return;
+        demand.domains |= recording.domains;
+        if (recording.listening) demand.domains |= bitOf(Domain::Api);
+        if ((admitting_ & bitOfSlot(slot)) != 0) {
+            demand.counters.insert(recording.counters.begin(), recording.counters.end());
+        }
+    });
+    return demand;
+}
+
+uint32_t Recorder::backendsOf(int slot) {
+    const std::lock_guard lock(mutex_);
+    return slots_.at(slot)->backends;
+}
+
+}  // namespace gpuprof
