@@ -16,6 +16,7 @@ public final class Measure {
             case "startup" -> FixedCosts.startup();
             case "simulator" -> SimulatorOverhead.measure();
             case "scaling" -> Scaling.measure();
+            case "report" -> Scaling.report();
             case "compare", "duel" ->
                 GateAccuracy.measure(arguments[0], List.of(arguments).subList(1, arguments.length));
             default ->

@@ -13,25 +13,18 @@ import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.results.Runs;
 import dev.gpuprof.testkernels.LaunchLoop;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Time and retained memory of gpuprof compare, at 1,000 and 10,000 results. */
+/** Time and retained memory of gpuprof compare, at 1,000 and 10,000 results; and the time of gpuprof report. */
 final class Scaling {
     private Scaling() {}
 
     static void measure() throws IOException {
-        Session session = Session.start(Spec.DEFAULTS, Session.Purpose.PLAIN);
-        new LaunchLoop(false).run(20, 20);
-        Profile profile = session.read();
-        session.close();
+        Profile small = record(20);
         for (int count : new int[] {1000, 1000, 10_000}) {
-            Path folder = Path.of("target", "scaling-" + count);
-            for (int i = 0; i < count; i++) {
-                Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i);
-                ResultsFolder.write(
-                        folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Results.Outcome.PASSED));
-            }
+            Path folder = write("scaling-" + count, count, small);
             long before = usedHeap();
             long start = System.nanoTime();
             List<ResultSet> sets = List.of(ResultSet.read(folder, false), ResultSet.read(folder, false));
@@ -43,6 +36,37 @@ final class Scaling {
                     sets.get(0).current().size(), seconds, (usedHeap() - before) / 1e6);
             java.lang.ref.Reference.reachabilityFence(sets);
         }
+    }
+
+    static void report() throws IOException {
+        for (int events : new int[] {20, 2000}) {
+            Path folder = write("report-" + events, 1000, record(events));
+            Path page = Path.of("target", "report.html");
+            long start = System.nanoTime();
+            Measure.jvm(dev.gpuprof.internal.cli.Main.class, "report", folder.toString(), "-o", page.toString())
+                    .run()
+                    .succeeded();
+            Measure.print(
+                    "1000 results of %4d events: %.1f s, a page of %.0f MB",
+                    events, (System.nanoTime() - start) / 1e9, Files.size(page) / 1e6);
+        }
+    }
+
+    private static Profile record(int launches) {
+        Session session = Session.start(Spec.DEFAULTS, Session.Purpose.PLAIN);
+        new LaunchLoop(false).run(launches, 20);
+        session.close();
+        return session.read();
+    }
+
+    private static Path write(String name, int count, Profile profile) throws IOException {
+        Path folder = Path.of("target", name);
+        for (int i = 0; i < count; i++) {
+            Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i);
+            ResultsFolder.write(
+                    folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Results.Outcome.PASSED));
+        }
+        return folder;
     }
 
     private static long usedHeap() {

@@ -3,13 +3,14 @@ package dev.gpuprof.internal.cli.report;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.Main;
 import dev.gpuprof.internal.cli.Output;
-import dev.gpuprof.internal.cli.Percent;
+import dev.gpuprof.internal.cli.compare.ComparisonOptions;
 import dev.gpuprof.internal.cli.compare.Thresholds;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -41,30 +42,16 @@ public final class ReportCommand implements Callable<Integer> {
             description = "Earlier results. Regressions against them come first.")
     private @Nullable Path base;
 
-    @Option(
-            names = "--time-threshold",
-            paramLabel = "N%",
-            converter = Percent.class,
-            description = "With --base: a kernel time that grows by more than this is a regression.")
-    private @Nullable Double timeThreshold;
-
-    @Option(
-            names = "--counter-threshold",
-            paramLabel = "N%",
-            converter = Percent.class,
-            description = "With --base: the same for hardware counters and instructions.")
-    private @Nullable Double counterThreshold;
-
-    @Option(names = "--mixed-runs", description = "Accept files from several builds in one folder.")
-    private boolean mixedRuns;
+    @Mixin
+    private ComparisonOptions options;
 
     @Override
     public Integer call() {
-        if (base == null && (timeThreshold != null || counterThreshold != null)) {
+        if (base == null && !options.thresholds().equals(Thresholds.NONE)) {
             throw new GpuProfilingException("A threshold needs results to compare with. Name them with --base.");
         }
         Output.refuseOverwriting(output, source, Objects.requireNonNullElse(base, source));
-        ReportData data = ReportData.read(source, base, new Thresholds(timeThreshold, counterThreshold), mixedRuns);
+        ReportData data = ReportData.read(source, base, options.thresholds(), options.acceptsMixedRuns());
         Output.write(output, Page.of(data));
         command.commandLine().getErr().println("Wrote " + output);
         return Main.PASSED;
