@@ -6,12 +6,6 @@
 #include "common/names.h"
 
 namespace gpuprof {
-namespace {
-
-// Even if Java keeps no activity, the first records align a device's clock with the host's.
-constexpr uint64_t kFewestExactTimes = 1000;
-
-}  // namespace
 
 uint64_t Numbering::takeReturned() {
     const auto lowest = std::min_element(returned_.begin(), returned_.end());
@@ -44,7 +38,7 @@ Recording::Recording(const Options& spec, Upcall java)
       lastLaunch(spec.number("lastLaunch", UINT64_MAX)),
       counters(spec.all("counter")),
       callSitesLeft(spec.number("callSites")),
-      exactTimesLeft(std::max(kFewestExactTimes, spec.number("activityLimit"))),
+      exactTimesLeft(spec.number("activityLimit")),
       backlogPatienceNanos(spec.number("backlogPatience")),
       exclusive(spec.number("exclusive") != 0),
       capacity(std::max<size_t>(1, spec.number("bufferBytes") / sizeof(Record))) {

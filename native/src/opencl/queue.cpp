@@ -139,7 +139,7 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
 void Queue::finish(Record& record, cl_event event, cl_ulong end) {
     const auto start = end == 0 ? 0 : query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
     if (start != 0 && end >= start) {
-        if (clockEpoch_ != clockEpoch) alignClock(record, event);
+        if (!isAligned()) alignClock(record, event);
         const int64_t offset = clockOffset_;
         record.start = static_cast<int64_t>(start) + offset;
         record.end = static_cast<int64_t>(end) + offset;
@@ -147,6 +147,8 @@ void Queue::finish(Record& record, cl_event event, cl_ulong end) {
     }
     cl_.clReleaseEvent(event);
 }
+
+bool Queue::isAligned() const { return clockEpoch_ == clockEpoch; }
 
 // The device's time of enqueueing and the host's time of submission are nearly the same instant.
 void Queue::alignClock(const Record& record, cl_event event) {

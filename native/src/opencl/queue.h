@@ -25,6 +25,8 @@ public:
     uint32_t id() const { return id_; }
     NameId device() const { return device_; }
     bool isAdopted() const { return adopted_; }
+    // Whether its clock is aligned with the host's. Until then, records need their exact time of submission.
+    bool isAligned() const;
 
     // Takes over one reference to the event.
     void track(Record& record, cl_event event) noexcept;

@@ -66,11 +66,14 @@ final class FixedCosts {
         List<Double> perTest = new ArrayList<>();
         List<Double> arming = new ArrayList<>();
         List<Double> probing = new ArrayList<>();
+        // The new JVMs come first: after the tests, this JVM's compilers would compete with them.
         for (int i = 0; i < 9; i++) {
-            perTest.add((millisToRun(Profiled.class) - millisToRun(Plain.class)) / TESTS);
             String[] times = Measure.jvm(FixedCosts.class).run().succeeded().split(" ");
             arming.add(Double.valueOf(times[0]));
             probing.add(Double.valueOf(times[1]));
+        }
+        for (int i = 0; i < 9; i++) {
+            perTest.add((millisToRun(Profiled.class) - millisToRun(Plain.class)) / TESTS);
         }
         Measure.print("an empty profiled test adds %.2f ms", Measure.median(perTest));
         Measure.print(
