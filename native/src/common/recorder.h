@@ -125,6 +125,7 @@ private:
     Backlog backlog_;
     bool backlogStuck_ = false;
     bool wakeDrain_ = false;
+    bool recordsComeFast_ = false;
     std::atomic<uint32_t> wanted_{0};
     std::atomic<uint64_t> hostWaits_{0};
 };

@@ -6,6 +6,13 @@
 #include "common/recorder.h"
 
 namespace gpuprof {
+namespace {
+
+// After a large batch the drain thread comes back early, because waking it costs a launching thread a system call.
+constexpr size_t kLargeBatch = 1024;
+constexpr int64_t kShortPeriodNanos = 2'000'000;
+
+}  // namespace
 
 int Recorder::open(std::unique_ptr<Recording> recording) {
     const std::lock_guard lock(mutex_);
@@ -89,6 +96,7 @@ void Recorder::drain(int slot, DrainStatus& status) {
     const std::lock_guard lock(mutex_);
     Recording& recording = *slots_.at(slot);
     recording.drain(status);
+    if (status.count >= kLargeBatch) recordsComeFast_ = true;
     status.hostWaits = hostWaits_ - recording.hostWaitBase;
 }
 
@@ -96,6 +104,7 @@ void Recorder::waitForRecords(int64_t nanos) {
     std::unique_lock lock(mutex_);
     // Ending early on any change lets a new recording's shorter flush period take effect.
     const uint64_t used = used_;
+    if (std::exchange(recordsComeFast_, false)) nanos = std::min(nanos, kShortPeriodNanos);
     const auto until = std::chrono::steady_clock::now() + std::chrono::nanoseconds(nanos);
     constexpr std::chrono::milliseconds kRecheck(50);
     while (!wakeDrain_ && used_ == used && std::chrono::steady_clock::now() < until) {

@@ -16,7 +16,7 @@ using Dispatch = cl_icd_dispatch;
 
 // Asks a clGet...Info function for a fixed-size value; zero if it fails.
 template <class T, class Function, class... Arguments>
-inline T query(Function function, Arguments... arguments) {
+T query(Function function, Arguments... arguments) {
     T value{};
     // NOLINTNEXTLINE(bugprone-sizeof-expression): OpenCL's handles are pointers
     if (function(arguments..., sizeof(T), static_cast<void*>(&value), nullptr) != CL_SUCCESS) return T{};

@@ -43,7 +43,7 @@ Queue::Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle)
 
 void Queue::track(Record& record, cl_event event) noexcept {
     // A blocking call or a synchronous driver has already ended the command. Behind a backlog it is not worth asking.
-    const cl_ulong end = isIdle() ? endOf(event) : 0;
+    const cl_ulong end = isIdle() ? timeOf(event, CL_PROFILING_COMMAND_END) : 0;
     if (end == 0) return keep(record, event);
     shielded([&] { finish(record, event, end); });
     recorder().settle(record);
@@ -113,13 +113,14 @@ size_t Queue::collectInAnyOrder() {
     return front - firstUnsettled_;
 }
 
-// Only a command that has completed has an end, which saves most commands the question of their state.
-cl_ulong Queue::endOf(cl_event event) const {
-    return query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+cl_ulong Queue::timeOf(cl_event event, cl_profiling_info moment) const {
+    cl_ulong time = 0;
+    return cl_.clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr) == CL_SUCCESS ? time : 0;
 }
 
 Queue::Outcome Queue::read(Record& record, cl_event event) {
-    cl_ulong end = endOf(event);
+    // Only a command that has completed has an end, which saves most commands the question of their state.
+    cl_ulong end = timeOf(event, CL_PROFILING_COMMAND_END);
     if (end == 0) {
         cl_int state = CL_COMPLETE;
         const cl_int asked =
@@ -127,7 +128,7 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
         if (asked == CL_SUCCESS && state > CL_COMPLETE) return Outcome::Running;
         record.status = asked != CL_SUCCESS ? asked : state;
         if (record.status == CL_COMPLETE) {
-            end = endOf(event);
+            end = timeOf(event, CL_PROFILING_COMMAND_END);
         } else {
             record.flags |= flag::kFailed;
         }
@@ -137,7 +138,7 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
 }
 
 void Queue::finish(Record& record, cl_event event, cl_ulong end) {
-    const auto start = end == 0 ? 0 : query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+    const auto start = end == 0 ? 0 : timeOf(event, CL_PROFILING_COMMAND_START);
     if (start != 0 && end >= start) {
         if (!isAligned()) alignClock(record, event);
         const int64_t offset = clockOffset_;
@@ -152,8 +153,8 @@ bool Queue::isAligned() const { return clockEpoch_ == clockEpoch; }
 
 // The device's time of enqueueing and the host's time of submission are nearly the same instant.
 void Queue::alignClock(const Record& record, cl_event event) {
-    auto queued = query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED);
-    if (queued == 0) queued = query<cl_ulong>(cl_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+    auto queued = timeOf(event, CL_PROFILING_COMMAND_QUEUED);
+    if (queued == 0) queued = timeOf(event, CL_PROFILING_COMMAND_START);
     auto& offsets = immortal<ClockOffsets>();
     const std::lock_guard lock(offsets.mutex);
     clockOffset_ = offsets.byDevice.emplace(device_, record.submitted - static_cast<int64_t>(queued)).first->second;

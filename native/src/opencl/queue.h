@@ -52,7 +52,8 @@ private:
     __attribute__((noinline)) void keep(const Record& record, cl_event event) noexcept;
     size_t collectInOrder();
     size_t collectInAnyOrder();
-    cl_ulong endOf(cl_event event) const;
+    // 0 if the driver has none yet.
+    cl_ulong timeOf(cl_event event, cl_profiling_info moment) const;
     Outcome read(Record& record, cl_event event);
     // Adds the times, if `end` is not 0, and releases the event.
     void finish(Record& record, cl_event event, cl_ulong end);
