@@ -48,14 +48,12 @@ Recording::Recording(const Options& spec, Upcall java)
 }
 
 bool Recording::covers(const Record& record) const {
-    const bool watchesBackend = (backends >> record.backend & 1U) != 0;
-    // A launch on another device still takes a launch id.
-    if (record.kind == Kind::Kernel) return watchesBackend && (domains & bitOf(Domain::Kernel)) != 0;
-    if (record.kind == Kind::Graph) return watchesBackend;
+    if (record.kind == Kind::Graph) return (backends >> record.backend & 1U) != 0;
     if ((domains & bitOf(domainOf(record.kind))) == 0) return false;
-    if (record.kind != Kind::Mark && !watchesBackend) return false;
+    if (record.kind != Kind::Mark && (backends >> record.backend & 1U) == 0) return false;
     if (record.kind == Kind::ApiCall) return listensTo(record.name);
-    return device == kNoName || record.device == kNoName || record.device == device;
+    // A launch on another device still takes a launch id.
+    return record.kind == Kind::Kernel || device == kNoName || record.device == kNoName || record.device == device;
 }
 
 bool Recording::listensTo(NameId function) const {

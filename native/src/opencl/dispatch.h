@@ -14,9 +14,9 @@ namespace gpuprof::opencl {
 
 using Dispatch = cl_icd_dispatch;
 
-// Asks a clGet...Info function for a fixed-size value; zero if it fails.
+// Asks a clGet...Info function for a fixed-size value; zero if it fails. Launches use it, so it is inlined.
 template <class T, class Function, class... Arguments>
-T query(Function function, Arguments... arguments) {
+__attribute__((always_inline)) inline T query(Function function, Arguments... arguments) {
     T value{};
     // NOLINTNEXTLINE(bugprone-sizeof-expression): OpenCL's handles are pointers
     if (function(arguments..., sizeof(T), static_cast<void*>(&value), nullptr) != CL_SUCCESS) return T{};

@@ -114,8 +114,7 @@ size_t Queue::collectInAnyOrder() {
 }
 
 cl_ulong Queue::timeOf(cl_event event, cl_profiling_info moment) const {
-    cl_ulong time = 0;
-    return cl_.clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr) == CL_SUCCESS ? time : 0;
+    return query<cl_ulong>(cl_.clGetEventProfilingInfo, event, moment);
 }
 
 Queue::Outcome Queue::read(Record& record, cl_event event) {

@@ -30,7 +30,7 @@ cl_int submit(Submitter& submitter, const Dispatch& next, cl_command_queue handl
     record.device = queue->device();
     record.queue = queue->id();
     const bool wanted = recorder().admit(record, submitter.thread());
-    if (!queue->isAligned()) record.submitted = now();
+    if (wanted && !queue->isAligned()) record.submitted = now();
 
     DriverGuard* guard = layerSettings().guard;
     cl_event own = nullptr;
