@@ -170,6 +170,7 @@ void gpuprof_set_scope(int32_t region, int64_t externalId, int32_t hasExternalId
     const Scope next{static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0};
     forEachArmed([&](Backend& backend) { backend.changeScope(next); });
     threadState().scope = next;
+    threadState().laneTicket = 0;  // a lane's launches share one scope
 }
 
 void gpuprof_mark(const char* text) {

@@ -35,19 +35,21 @@ void Recorder::wakeDrain() {
     filling_.notify_all();
 }
 
+void Recorder::settleOne(const Record& record) {
+    forEachOwner(record, [&](Recording& recording) {
+        finish(recording, record);
+        deliver(recording, record);
+    });
+    if (record.kind <= Kind::Fill && (record.flags & flag::kTimed) != 0) {
+        backlog_.observe(record.end - record.start);
+        backlogStuck_ = false;
+    }
+}
+
 void Recorder::settle(const Record* records, size_t count) noexcept {
     shielded([&] {
         const std::lock_guard lock(mutex_);
-        for (const Record* record = records; record != records + count; record++) {
-            forEachOwner(*record, [&](Recording& recording) {
-                finish(recording, *record);
-                deliver(recording, *record);
-            });
-            if (record->kind <= Kind::Fill && (record->flags & flag::kTimed) != 0) {
-                backlog_.observe(record->end - record->start);
-                backlogStuck_ = false;
-            }
-        }
+        for (size_t i = 0; i < count; i++) settleOne(records[i]);
     });
 }
 
@@ -55,6 +57,7 @@ void Recorder::withdraw(const Record& record) noexcept {
     if (record.sequence == 0) return;
     shielded([&] {
         const std::lock_guard lock(mutex_);
+        closeLane();
         forEachOwner(record, [&](Recording& recording) {
             finish(recording, record);
             recording.launchesSelected -= record.kind == Kind::Kernel ? 1 : 0;
@@ -89,7 +92,7 @@ void Recorder::emitPart(const Record& part, NameId whyNotCounted) noexcept {
         std::unique_lock lock(mutex_);
         if (isLaunch) learnVerdicts(lock, part, part.recordings);
         Record numbered = part;
-        numbered.sequence = ++sequence_;
+        numbered.sequence = takeSequence();
         Record note = numbered;
         note.kind = Kind::NotCounted;
         note.detail = whyNotCounted;
@@ -122,6 +125,7 @@ void Recorder::settleReserved(Record record) noexcept {
         std::unique_lock lock(mutex_);
         const bool isLaunch = record.kind == Kind::Kernel;
         if (isLaunch) learnVerdicts(lock, record, record.recordings);
+        closeLane();
         forEachOwner(record, [&](Recording& recording) {
             finish(recording, record);
             if (isLaunch) record.launch = recording.launchBase + recording.launchesSeen + 1;

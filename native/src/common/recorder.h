@@ -15,6 +15,7 @@
 
 #include "common/backend.h"
 #include "common/backlog.h"
+#include "common/lane.h"
 #include "common/recording.h"
 #include "common/spin_lock.h"
 #include "common/support.h"
@@ -65,6 +66,17 @@ public:
     // Whether some open region is known only to Java.
     bool asksForScope() const { return (wanted_.load(std::memory_order_relaxed) & kAsksForScope) != 0; }
 
+    // For a driver that ends launches inside their calls. If the only recording takes every launch unasked, this gives
+    // the thread the lane, until something else is admitted or changes.
+    GPUPROF_OFF_PATH void offerLane(BackendId backend, ThreadState& thread) noexcept;
+    // In place of admit(); null unless the thread has the lane. Fill the launch in, and end it with one of the next
+    // two.
+    Lane::Launch* enterLane(ThreadState& thread) noexcept;
+    // The launch has ended, and has its times.
+    void finishInLane() noexcept { lane_.finish(); }
+    // It has not. Returns its record, as admit() would have left it.
+    GPUPROF_OFF_PATH Record leaveLane() noexcept;
+
     // The counters that the owners of an admitted launch asked for.
     std::set<std::string> countersFor(const Record& launch);
     // Tells API listeners. Returns whether there was one.
@@ -104,21 +116,28 @@ private:
     template <class Test>
     std::vector<Java> admittingWhere(const Test& test);
 
-    bool admitRoutineLaunch(Record& launch, const ThreadState& thread);
-    __attribute__((noinline)) bool admitInFull(Record& record, ThreadState& thread) noexcept;
+    static void stamp(Record& record, const ThreadState& thread, const Scope& scope);
+    uint64_t takeSequence();
     Scope askForScope(ThreadState& thread);
     void learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch, const uint64_t& among);
+    void settleOne(const Record& record);
     void deliver(Recording& recording, const Record& record);
     GPUPROF_OFF_PATH void wakeDrain();
     void stop(Recording& recording);
     void refresh();
 
+    void closeLane();
+    void catchUpWithLane();
+    GPUPROF_OFF_PATH void admitFromLane(uint64_t launches);
+    __attribute__((noinline)) void settleFromLane();
+    GPUPROF_OFF_PATH void wakeDrainForLane() noexcept;
+
+    Lane lane_;
     SpinLock mutex_;
     std::condition_variable_any filling_;
     std::array<std::unique_ptr<Recording>, kSlots> slots_;
     uint64_t used_ = 0;
     uint64_t admitting_ = 0;
-    std::atomic<Recording*> routine_{nullptr};  // the only one admitting, while it takes launches unasked
     uint64_t sequence_ = 0;
     int64_t recentTime_ = 0;  // as of the drain thread's last turn
     Numbering launches_;
@@ -129,6 +148,12 @@ private:
     std::atomic<uint32_t> wanted_{0};
     std::atomic<uint64_t> hostWaits_{0};
 };
+
+inline Lane::Launch* Recorder::enterLane(ThreadState& thread) noexcept {
+    if (thread.laneTicket == 0) return nullptr;
+    if (lane_.isHalfFull(thread.laneTicket)) wakeDrainForLane();
+    return lane_.enter(thread.laneTicket);
+}
 
 template <class Visit>
 void Recorder::forEach(uint64_t slots, const Visit& visit) {
@@ -146,6 +171,6 @@ void Recorder::forEachOwner(const Record& record, const Visit& visit) {
     });
 }
 
-inline Recorder& recorder() { return immortal<Recorder>(); }
+inline Recorder& recorder() { return preloaded<Recorder>.value; }
 
 }  // namespace gpuprof

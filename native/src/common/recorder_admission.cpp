@@ -15,7 +15,9 @@ bool takeOne(uint64_t& left) {
     return true;
 }
 
-void stamp(Record& record, const ThreadState& thread, const Scope& scope) {
+}  // namespace
+
+void Recorder::stamp(Record& record, const ThreadState& thread, const Scope& scope) {
     record.correlation = thread.apiCall != 0 ? thread.apiCall : record.sequence;
     record.thread = thread.id;
     record.threadName = thread.name;
@@ -23,8 +25,6 @@ void stamp(Record& record, const ThreadState& thread, const Scope& scope) {
     record.externalId = scope.externalId;
     if (scope.hasExternalId) record.flags |= flag::kHasExternalId;
 }
-
-}  // namespace
 
 int64_t Recorder::Java::ask(Question question, const Record& about) const {
     ThreadState& thread = threadState();
@@ -74,32 +74,12 @@ void Recorder::learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& lau
     }
 }
 
+uint64_t Recorder::takeSequence() {
+    closeLane();
+    return ++sequence_;
+}
+
 bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
-    return admitRoutineLaunch(record, thread) || admitInFull(record, thread);
-}
-
-// Most launches of a long recording need no decision. This is admitInFull() without the questions.
-bool Recorder::admitRoutineLaunch(Record& launch, const ThreadState& thread) {
-    if (launch.kind != Kind::Kernel || thread.scope.unrecorded || routine_ == nullptr) return false;
-    std::unique_lock lock(mutex_);
-    Recording* recording = routine_;
-    if (recording == nullptr || (recording->backends >> launch.backend & 1U) == 0) return false;
-    launch.launch = launches_.take();
-    launch.sequence = ++sequence_;
-    launch.submitted = recentTime_;
-    launch.recordings = admitting_;
-    recording->launchesSeen++;
-    recording->launchesSelected++;
-    recording->outstanding++;
-    recording->prefetchRoom();
-    const bool wantsClock = takeOne(recording->exactTimesLeft);
-    lock.unlock();
-    stamp(launch, thread, thread.scope);
-    if (wantsClock) launch.submitted = now();
-    return true;
-}
-
-bool Recorder::admitInFull(Record& record, ThreadState& thread) noexcept {
     record.sequence = 0;
     record.recordings = 0;
     shielded([&] {
@@ -115,8 +95,8 @@ bool Recorder::admitInFull(Record& record, ThreadState& thread) noexcept {
             if (isLaunch && (wanted_.load(std::memory_order_relaxed) & kFiltersNames) != 0) {
                 learnVerdicts(lock, record, admitting_);
             }
+            record.sequence = takeSequence();
             if (isLaunch || record.kind == Kind::Graph) record.launch = launches_.take();
-            record.sequence = ++sequence_;
             record.submitted = recentTime_;
             forEach(admitting_, [&](Recording& recording, int slot) {
                 if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
@@ -126,7 +106,6 @@ bool Recorder::admitInFull(Record& record, ThreadState& thread) noexcept {
                 recording.prefetchRoom();
                 if (takeOne(recording.exactTimesLeft)) wantsClock = true;
                 if (takeOne(recording.callSitesLeft)) wantsCallSite = {recording.upcall, recording.token};
-                if (admitting_ == bitOfSlot(slot) && recording.takesLaunchesUnasked()) routine_ = &recording;
             });
         }
         stamp(record, thread, scope);
@@ -142,7 +121,7 @@ bool Recorder::admitInFull(Record& record, ThreadState& thread) noexcept {
 void Recorder::reserve(Record& place) noexcept {
     shielded([&] {
         const std::lock_guard lock(mutex_);
-        place.sequence = ++sequence_;
+        place.sequence = takeSequence();
         place.submitted = now();
         forEach(admitting_, [&](Recording& recording, int slot) {
             if ((recording.backends >> place.backend & 1U) == 0) return;

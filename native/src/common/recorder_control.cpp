@@ -19,7 +19,7 @@ int Recorder::open(std::unique_ptr<Recording> recording) {
     if (used_ == UINT64_MAX) return -1;
     const int slot = __builtin_ctzll(~used_);
     recentTime_ = now();
-    recording->firstSequence = ++sequence_;
+    recording->firstSequence = takeSequence();
     recording->launchBase = launches_.seal();
     recording->hostWaitBase = hostWaits_;
     if (recording->exclusive) {
@@ -41,6 +41,7 @@ void Recorder::stop(Recording& recording) {
 
 void Recorder::control(int slot, Command command) {
     const std::lock_guard lock(mutex_);
+    closeLane();
     Recording& recording = *slots_.at(slot);
     switch (command) {
         case Command::Cut:
@@ -72,7 +73,6 @@ void Recorder::control(int slot, Command command) {
 }
 
 void Recorder::refresh() {
-    routine_ = nullptr;
     uint64_t muted = 0;
     admitting_ = 0;
     forEach(used_, [&](const Recording& recording, int slot) {
@@ -94,6 +94,7 @@ void Recorder::refresh() {
 
 void Recorder::drain(int slot, DrainStatus& status) {
     const std::lock_guard lock(mutex_);
+    catchUpWithLane();
     Recording& recording = *slots_.at(slot);
     recording.drain(status);
     if (status.count >= kLargeBatch) recordsComeFast_ = true;

@@ -21,6 +21,10 @@ using Upcall = int64_t (*)(int32_t question, int64_t token, int32_t name, int64_
 class Numbering {
 public:
     uint64_t take() { return returned_.empty() ? ++last_ : takeReturned(); }
+    bool hasGaps() const { return !returned_.empty(); }
+    uint64_t last() const { return last_; }
+    // Only without gaps.
+    void takeNext(uint64_t count) { last_ += count; }
     void giveBack(uint64_t number);
     // Forgets the gaps, and returns the highest number taken.
     uint64_t seal();

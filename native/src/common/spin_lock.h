@@ -1,4 +1,4 @@
-// For the two locks that every launch takes. They are held for nanoseconds, and a mutex's second atomic
+// For the two locks that a launch outside the lane takes. They are held for nanoseconds, and a mutex's second atomic
 // operation, on unlocking, is a measurable share of a launch.
 #pragma once
 

@@ -24,6 +24,17 @@ inline T& immortal() {
     return *instance;
 }
 
+// The same for what every launch uses: made as the library loads, so that reaching it takes no check and no pointer.
+template <class T>
+union Preloaded {
+    Preloaded() : value() {}
+    ~Preloaded() {}  // NOLINT(modernize-use-equals-default): that would delete it
+    T value;
+};
+
+template <class T>
+inline Preloaded<T> preloaded;
+
 // The clock of every record, and of System.nanoTime.
 inline int64_t now() {
     timespec time{};

@@ -18,8 +18,9 @@ struct ThreadState {
     Scope scope;
     uint32_t id = 0;
     NameId name = 0;
-    uint64_t apiCall = 0;   // the sequence of the traced call that the thread is in
-    bool inUpcall = false;  // Java is never called back from inside a call back
+    uint64_t apiCall = 0;     // the sequence of the traced call that the thread is in
+    uint64_t laneTicket = 0;  // see Lane; 0 for none
+    bool inUpcall = false;    // Java is never called back from inside a call back
 };
 
 GPUPROF_OFF_PATH void identifyThread(ThreadState& state) noexcept;

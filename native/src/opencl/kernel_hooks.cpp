@@ -60,13 +60,23 @@ cl_int launch(const Dispatch& next, cl_command_queue queue, cl_kernel kernel, cl
     Submitter& submitter = Submitter::current();
     const KernelIdentity identity = submitter.identify(next, kernel);
     if (identity.name == kNoName) return enqueue(event);
-    Record record = newRecord(Kind::Kernel, identity.name);
-    record.detail = identity.variant;
-    // With bad dimensions the driver refuses without reading the arrays, and so must we.
-    if (dimensions >= 1 && dimensions <= 3 && global != nullptr) {
-        copySizes(global, dimensions, record.workItems);
-        if (local != nullptr) copySizes(local, dimensions, record.groupSize);
+    const auto describe = [&](auto& launch) {
+        launch.name = identity.name;
+        launch.detail = identity.variant;
+        // With bad dimensions the driver refuses without reading the arrays, and so must we.
+        if (dimensions < 1 || dimensions > 3 || global == nullptr) return;
+        copySizes(global, dimensions, launch.workItems);
+        if (local != nullptr) copySizes(local, dimensions, launch.groupSize);
+    };
+    Queue* known = submitter.find(next, queue);
+    if (known != nullptr && known->isIdle() && known->isAligned()) {
+        if (Lane::Launch* inLane = recorder().enterLane(submitter.thread())) {
+            describe(*inLane);
+            return submitInLane(submitter, next, queue, *known, *inLane, event, enqueue);
+        }
     }
+    Record record = newRecord(Kind::Kernel, kNoName);
+    describe(record);
     return submit(submitter, next, queue, record, event, enqueue);
 }
 

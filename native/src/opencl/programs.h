@@ -56,6 +56,6 @@ private:
     std::atomic<uint64_t> generation_{1};
 };
 
-inline Programs& programs() { return immortal<Programs>(); }
+inline Programs& programs() { return preloaded<Programs>.value; }
 
 }  // namespace gpuprof::opencl

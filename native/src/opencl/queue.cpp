@@ -31,6 +31,14 @@ void moveToEnd(std::vector<T>& from, std::vector<T>& to) {
     }
 }
 
+bool areSound(cl_ulong start, cl_ulong end) { return start != 0 && end >= start; }
+
+template <class Command>
+void setTimes(Command& command, cl_ulong start, cl_ulong end, int64_t clockOffset) {
+    command.start = static_cast<int64_t>(start) + clockOffset;
+    command.end = static_cast<int64_t>(end) + clockOffset;
+}
+
 }  // namespace
 
 Queue::Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle)
@@ -41,12 +49,24 @@ Queue::Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle)
       adopted_(handle == nullptr),
       handle_(std::move(handle)) {}
 
-void Queue::track(Record& record, cl_event event) noexcept {
+bool Queue::track(Record& record, cl_event event) noexcept {
     // A blocking call or a synchronous driver has already ended the command. Behind a backlog it is not worth asking.
     const cl_ulong end = isIdle() ? timeOf(event, CL_PROFILING_COMMAND_END) : 0;
-    if (end == 0) return keep(record, event);
+    if (end == 0) {
+        keep(record, event);
+        return false;
+    }
     shielded([&] { finish(record, event, end); });
     recorder().settle(record);
+    return true;
+}
+
+bool Queue::readTimes(Lane::Launch& launch, cl_event event) const {
+    const cl_ulong end = timeOf(event, CL_PROFILING_COMMAND_END);
+    const cl_ulong start = timeOf(event, CL_PROFILING_COMMAND_START);
+    if (!areSound(start, end)) return false;
+    setTimes(launch, start, end, clockOffset_);
+    return true;
 }
 
 void Queue::keep(const Record& record, cl_event event) noexcept {
@@ -138,11 +158,9 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
 
 void Queue::finish(Record& record, cl_event event, cl_ulong end) {
     const auto start = end == 0 ? 0 : timeOf(event, CL_PROFILING_COMMAND_START);
-    if (start != 0 && end >= start) {
+    if (areSound(start, end)) {
         if (!isAligned()) alignClock(record, event);
-        const int64_t offset = clockOffset_;
-        record.start = static_cast<int64_t>(start) + offset;
-        record.end = static_cast<int64_t>(end) + offset;
+        setTimes(record, start, end, clockOffset_);
         record.flags |= flag::kTimed;
     }
     cl_.clReleaseEvent(event);

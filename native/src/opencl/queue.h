@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/lane.h"
 #include "common/record.h"
 #include "common/spin_lock.h"
 #include "common/support.h"
@@ -28,8 +29,10 @@ public:
     // Whether its clock is aligned with the host's. Until then, records need their exact time of submission.
     bool isAligned() const;
 
-    // Takes over one reference to the event.
-    void track(Record& record, cl_event event) noexcept;
+    // Takes over one reference to the event. Returns whether the command had already ended.
+    bool track(Record& record, cl_event event) noexcept;
+    // Adds the times and returns true, if the launch has ended with sound ones. Only while aligned.
+    bool readTimes(Lane::Launch& launch, cl_event event) const;
     // Settles the commands that have ended, unless another thread is doing so. It never waits.
     void collect() noexcept;
     void flush();

@@ -57,6 +57,6 @@ private:
     std::atomic<uint64_t> generation_{1};
 };
 
-inline Queues& queues() { return immortal<Queues>(); }
+inline Queues& queues() { return preloaded<Queues>.value; }
 
 }  // namespace gpuprof::opencl

@@ -15,4 +15,14 @@ void capBacklog() {
     recorder().waitForRoom(collect, queues().unsetUserEvents > 0 ? kBrieflyNanos : UINT64_MAX);
 }
 
+void leaveLane(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Queue& queue, cl_int status,
+               const cl_event* event, cl_event own) {
+    Record record = recorder().leaveLane();
+    if (status != CL_SUCCESS) {
+        recorder().withdraw(record);
+    } else {
+        follow(submitter, next, handle, queue, record, event, own);
+    }
+}
+
 }  // namespace gpuprof::opencl

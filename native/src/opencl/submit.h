@@ -21,6 +21,15 @@ inline Record newRecord(Kind kind, NameId name) {
 // Keeps a benchmark that never waits from queueing more work than its iteration can finish.
 GPUPROF_OFF_PATH void capBacklog();
 
+// Follows an admitted command that the driver has accepted. `own` is its event, unless the application asked for that.
+inline void follow(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Queue& queue, Record& record,
+                   const cl_event* event, cl_event own) {
+    if (event != nullptr) next.clRetainEvent(own = *event);
+    if (queue.track(record, own) && record.kind == Kind::Kernel) submitter.noteEndedAtOnce();
+    // Its lifetime is unknown, so a read cannot flush it later.
+    if (queue.isAdopted()) next.clFlush(handle);
+}
+
 // `enqueue` makes the call with the event pointer that it is given, and returns the status.
 template <class Enqueue>
 cl_int submit(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Record& record, cl_event* event,
@@ -41,12 +50,31 @@ cl_int submit(Submitter& submitter, const Dispatch& next, cl_command_queue handl
     if (status != CL_SUCCESS) {
         recorder().withdraw(record);
     } else if (wanted && guard == nullptr) {
-        if (event != nullptr) next.clRetainEvent(own = *event);
-        queue->track(record, own);
-        // Its lifetime is unknown, so a read cannot flush it later.
-        if (queue->isAdopted()) next.clFlush(handle);
+        follow(submitter, next, handle, *queue, record, event, own);
     }
     if (wanted && recorder().capsBacklog()) capBacklog();
+    return status;
+}
+
+// For a launch in the lane that was refused, or has not ended with sound times.
+GPUPROF_OFF_PATH void leaveLane(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Queue& queue,
+                                cl_int status, const cl_event* event, cl_event own);
+
+// submit() for a launch that has entered the lane.
+template <class Enqueue>
+cl_int submitInLane(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Queue& queue,
+                    Lane::Launch& launch, cl_event* event, const Enqueue& enqueue) {
+    launch.device = queue.device();
+    launch.queue = queue.id();
+    cl_event own = nullptr;
+    cl_event* out = event == nullptr ? &own : event;
+    const cl_int status = enqueue(out);
+    if (status == CL_SUCCESS && queue.readTimes(launch, *out)) {
+        recorder().finishInLane();
+        if (event == nullptr) next.clReleaseEvent(own);
+    } else {
+        leaveLane(submitter, next, handle, queue, status, event, own);
+    }
     return status;
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "common/names.h"
+#include "common/recorder.h"
 #include "common/thread_state.h"
+#include "opencl/layer.h"
 #include "opencl/programs.h"
 #include "opencl/queues.h"
 
@@ -45,7 +47,15 @@ public:
         return queue_;
     }
 
+    // Call for each launch that ends inside its call. Most drivers make none, and their threads never ask for the lane.
+    void noteEndedAtOnce() {
+        if (++endedAtOnce_ % kLaunchesBetweenOffers == 0) recorder().offerLane(layerSettings().backend, thread());
+    }
+
 private:
+    // Where other work keeps closing the lane, opening it must cost little.
+    static constexpr unsigned kLaunchesBetweenOffers = 64;
+
     ThreadState* thread_ = nullptr;
     cl_kernel kernel_ = nullptr;
     uint64_t kernelGeneration_ = 0;
@@ -53,6 +63,7 @@ private:
     cl_command_queue handle_ = nullptr;
     uint64_t queueGeneration_ = 0;
     Queue* queue_ = nullptr;
+    unsigned endedAtOnce_ = 0;
 };
 
 }  // namespace gpuprof::opencl

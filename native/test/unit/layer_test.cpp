@@ -20,6 +20,9 @@ struct Object {
 };
 
 std::atomic<int> liveObjects{0};
+// Of each hundred launches, this many have ended when their call returns.
+int endingAtOnce = 0;
+constexpr size_t kRefusedItems = 63;
 
 template <class Handle>
 Handle make() {
@@ -38,7 +41,7 @@ cl_int answer(uint64_t result, size_t size, void* value, size_t* sizeOut) {
     return CL_SUCCESS;
 }
 
-// Every other queue is out of order, and a command ends only after it has been asked about twice.
+// Every other queue is out of order, and a command that outlasts its call ends after it has been asked about twice.
 cl_icd_dispatch fakeDriver() {
     cl_icd_dispatch table{};
     const auto unknown = [](auto... /*arguments*/) -> cl_int { return CL_INVALID_VALUE; };
@@ -62,8 +65,12 @@ cl_icd_dispatch fakeDriver() {
     table.clGetKernelInfo = [](auto, auto, size_t size, void* value, size_t* sizeOut) {
         return answer('k', size, value, sizeOut);
     };
-    table.clEnqueueNDRangeKernel = [](auto, auto, auto, auto, auto, auto, auto, auto, cl_event* event) {
-        if (event != nullptr) *event = make<cl_event>();
+    table.clEnqueueNDRangeKernel = [](auto, auto, auto, auto, const size_t* items, auto, auto, auto, cl_event* event) {
+        thread_local int launches = 0;
+        if (*items == kRefusedItems) return CL_INVALID_GLOBAL_WORK_SIZE;
+        if (event == nullptr) return CL_SUCCESS;
+        *event = make<cl_event>();
+        if (launches++ % 100 < endingAtOnce) reinterpret_cast<Object*>(*event)->polls = 2;
         return CL_SUCCESS;
     };
     table.clGetEventInfo = [](cl_event event, auto, size_t size, void* value, auto) {
@@ -75,14 +82,22 @@ cl_icd_dispatch fakeDriver() {
     return table;
 }
 
+const cl_icd_dispatch* startLayer() {
+    gpuprof_arm("backends=1\nlibrary=/unused/libgpuprof.so");
+    const cl_icd_dispatch driver = fakeDriver();
+    const cl_icd_dispatch* layer = nullptr;
+    cl_uint entries = 0;
+    clInitLayer(sizeof driver / sizeof(void*), &driver, &entries, &layer);
+    return layer;
+}
+
 }  // namespace
 
 TEST_CASE("queues come and go with work in flight while another thread drains, and nothing is lost or leaked") {
-    gpuprof_arm("backends=1\nlibrary=/unused/libgpuprof.so");
-    const cl_icd_dispatch driver = fakeDriver();
-    const cl_icd_dispatch* cl = nullptr;
-    cl_uint entries = 0;
-    clInitLayer(sizeof driver / sizeof(void*), &driver, &entries, &cl);
+    SUBCASE("launches outlast their calls") { endingAtOnce = 0; }
+    SUBCASE("most end at once") { endingAtOnce = 95; }
+    SUBCASE("all end at once") { endingAtOnce = 100; }
+    static const cl_icd_dispatch* const cl = startLayer();
     int32_t slot = -1;
     gpuprof_open("domains=1\nbackends=1\nbufferBytes=16800000", nullptr, &slot);
 
@@ -96,6 +111,7 @@ TEST_CASE("queues come and go with work in flight while another thread drains, a
                 auto* const kernel = make<cl_kernel>();
                 for (int i = 0; i < 100; i++)
                     cl->clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
+                cl->clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &kRefusedItems, nullptr, 0, nullptr, nullptr);
                 cl->clReleaseKernel(kernel);
                 cl->clReleaseCommandQueue(queue);
             }

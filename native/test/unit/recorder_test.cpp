@@ -5,36 +5,9 @@
 #include <thread>
 
 #include "common/names.h"
+#include "recordings.h"
 
 using namespace gpuprof;
-
-namespace {
-
-int open(Recorder& recorder, const std::string& more = "") {
-    return recorder.open(
-        std::make_unique<Recording>(Options(more + "\ndomains=1\nbackends=1\nbufferBytes=16800000"), nullptr));
-}
-
-Record launch() {
-    Record record{};
-    record.kind = Kind::Kernel;
-    return record;
-}
-
-void run(Recorder& recorder) {
-    Record record = launch();
-    if (recorder.admit(record)) recorder.settle(record);
-}
-
-std::vector<uint64_t> launchIds(Recorder& recorder, int slot) {
-    DrainStatus status{};
-    recorder.drain(slot, status);
-    std::vector<uint64_t> ids;
-    for (size_t i = 0; i < status.count; i++) ids.push_back(status.records[i].launch);
-    return ids;
-}
-
-}  // namespace
 
 TEST_CASE("a refused launch gives back its number, even after a later one took the next") {
     Recorder recorder;
@@ -59,8 +32,7 @@ TEST_CASE("a read waits only for what was submitted before its cut") {
     recorder.admit(after);
     recorder.settle(before);
 
-    DrainStatus status{};
-    recorder.drain(slot, status);
+    const DrainStatus status = drain(recorder, slot);
     CHECK(status.awaited == 0);
     CHECK(status.outstanding == 1);
 }
@@ -92,31 +64,15 @@ TEST_CASE("an exclusive recording leaves no gap in the launch ids of those round
     CHECK(launchIds(recorder, inner) == std::vector<uint64_t>{1, 2});
 }
 
-TEST_CASE("the shortcut for routine launches ends with any change") {
+TEST_CASE("an unrecorded thread's launch is not admitted, and nor is another back end's") {
     Recorder recorder;
-    const int first = open(recorder);
-    run(recorder);
-    run(recorder);
-
-    SUBCASE("a second recording") {
-        const int second = open(recorder, "firstLaunch=2");
-        for (int i = 0; i < 3; i++) run(recorder);
-        CHECK(launchIds(recorder, first) == std::vector<uint64_t>{1, 2, 3, 4, 5});
-        CHECK(launchIds(recorder, second) == std::vector<uint64_t>{2, 3});
-    }
-    SUBCASE("a stop") {
-        recorder.control(first, Command::Stop);
-        run(recorder);
-        CHECK(launchIds(recorder, first) == std::vector<uint64_t>{1, 2});
-    }
-    SUBCASE("an unrecorded thread, or another back end") {
-        ThreadState unrecorded;
-        unrecorded.scope.unrecorded = true;
-        Record record = launch();
-        CHECK_FALSE(recorder.admit(record, unrecorded));
-        record.backend = 1;
-        CHECK_FALSE(recorder.admit(record));
-    }
+    open(recorder);
+    ThreadState unrecorded;
+    unrecorded.scope.unrecorded = true;
+    Record record = launch();
+    CHECK_FALSE(recorder.admit(record, unrecorded));
+    record.backend = 1;
+    CHECK_FALSE(recorder.admit(record));
 }
 
 TEST_CASE("past the activities that Java keeps, a launch still gets a time within its recording") {
@@ -125,8 +81,7 @@ TEST_CASE("past the activities that Java keeps, a launch still gets a time withi
     const int slot = open(recorder);
     for (int i = 0; i < 3000; i++) run(recorder);
 
-    DrainStatus status{};
-    recorder.drain(slot, status);
+    const DrainStatus status = drain(recorder, slot);
     REQUIRE(status.count == 3000);
     CHECK(status.records[2999].submitted >= before);
     CHECK(status.records[2999].submitted <= now());
@@ -142,13 +97,12 @@ TEST_CASE("every record is delivered or counted as lost while recordings come an
         });
     }
     uint64_t delivered = 0;
-    DrainStatus status{};
     for (int i = 0; i < 500; i++) {
         recorder.control(open(recorder), Command::Release);
         delivered += launchIds(recorder, slot).size();
     }
     for (auto& thread : threads) thread.join();
-    recorder.drain(slot, status);
+    const DrainStatus status = drain(recorder, slot);
 
     CHECK(delivered + status.count + status.overflowed[0] == 20'000);
     CHECK(status.outstanding == 0);

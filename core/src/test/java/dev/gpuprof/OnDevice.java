@@ -8,6 +8,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_event;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.junit.jupiter.api.AfterEach;
@@ -70,6 +73,12 @@ abstract class OnDevice {
         } finally {
             pool.shutdown();
         }
+    }
+
+    static long time(cl_event event, int which) {
+        long[] nanos = new long[1];
+        CL.clGetEventProfilingInfo(event, which, 8, Pointer.to(nanos), null);
+        return nanos[0];
     }
 
     static List<Long> launchIds(GpuProfile profile) {

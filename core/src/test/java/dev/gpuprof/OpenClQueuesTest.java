@@ -198,12 +198,6 @@ class OpenClQueuesTest extends OnDevice {
         assertThatThrownBy(profile::launches).hasMessageContaining("clEnqueueCommandBufferKHR");
     }
 
-    private static long time(cl_event event, int which) {
-        long[] nanos = new long[1];
-        CL.clGetEventProfilingInfo(event, which, 8, Pointer.to(nanos), null);
-        return nanos[0];
-    }
-
     private static long[] queueInfo(cl_command_queue queue, int name) {
         long[] values = new long[8];
         long[] size = new long[1];
