@@ -1,4 +1,4 @@
-// Plays loader and driver, with launches that take no time and run nothing. What remains is the cost of
+// Plays loader and driver, with launches that return at once and run nothing. What remains is the cost of
 // gpuprof itself, and kernels can have any number of names.
 #include <dlfcn.h>
 
@@ -10,7 +10,9 @@
 
 namespace {
 
-cl_ulong ticks = 1;
+constexpr cl_ulong kKernelNanos = 100;
+
+cl_ulong started = 0;
 int64_t kernelNumber = 0;
 char anything;
 
@@ -48,10 +50,13 @@ cl_icd_dispatch driver() {
         return CL_SUCCESS;
     };
     table.clEnqueueNDRangeKernel = [](auto, auto, auto, auto, auto, auto, auto, auto, cl_event* event) {
+        started += 2 * kKernelNanos;
         return event == nullptr ? CL_SUCCESS : answer(handle<cl_event>(), static_cast<void*>(event));
     };
     table.clGetEventInfo = [](auto, auto, auto, void* value, auto) { return answer(cl_int{CL_COMPLETE}, value); };
-    table.clGetEventProfilingInfo = [](auto, auto, auto, void* value, auto) { return answer(ticks += 100, value); };
+    table.clGetEventProfilingInfo = [](auto, cl_uint name, auto, void* value, auto) {
+        return answer(name == CL_PROFILING_COMMAND_END ? started + kKernelNanos : started, value);
+    };
     return table;
 }
 

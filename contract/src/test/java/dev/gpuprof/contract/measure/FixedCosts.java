@@ -44,6 +44,9 @@ final class FixedCosts {
                 assertThat(recording.profile().launches()).isEqualTo(RECORDS + 1_000_000);
                 rates.add(RECORDS * 1e3 / (System.nanoTime() - start));
                 bytes.add((double) (allocated.getAsLong() - before) / RECORDS);
+                // Records without sound times take another path, which is not the one to measure.
+                assertThat(recording.profile().kernelTime())
+                        .isEqualTo(IdleDriver.KERNEL_TIME.multipliedBy(RECORDS + 1_000_000));
             }
         }
         Measure.print(
