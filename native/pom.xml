@@ -113,6 +113,28 @@
             <directory>../build/release/jar</directory>
           </resource>
         </resources>
+        <plugins>
+          <!-- The source plugin looks only for Java. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sources</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>sources</classifier>
+                  <classesDirectory>${project.basedir}</classesDirectory>
+                  <excludes>
+                    <exclude>target/**</exclude>
+                    <exclude>test/**</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
   </profiles>
