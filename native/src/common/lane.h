@@ -20,7 +20,7 @@ public:
 
     // What may differ between a lane's launches. The fields are those of Record.
     struct Launch {
-        int64_t submitted;  // 0 if the clock was not read
+        int64_t submitted;
         int64_t start;
         int64_t end;
         uint64_t workItems[3];
@@ -100,7 +100,6 @@ void Lane::takeFinished(const Visit& visit) {
     for (; place != end; place++) {
         Record record = recordAt(place);
         record.flags |= flag::kTimed;
-        if (record.submitted == 0) record.submitted = record.start;
         visit(record);
     }
     taken_.store(end, std::memory_order_release);

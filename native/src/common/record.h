@@ -84,7 +84,7 @@ struct Record {
     uint64_t recordings;   // one bit for each recording that wants it
     uint64_t launch;       // a kernel's number; rebased for each recording on delivery
     uint64_t correlation;  // shared by an API call and the work that it submitted
-    int64_t submitted;     // times are nanoseconds on CLOCK_MONOTONIC
+    int64_t submitted;     // 0 if the clock was not read; times are nanoseconds on CLOCK_MONOTONIC
     int64_t start;
     int64_t end;
     uint64_t amount;  // bytes, or a counter's value

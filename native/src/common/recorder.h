@@ -139,7 +139,6 @@ private:
     uint64_t used_ = 0;
     uint64_t admitting_ = 0;
     uint64_t sequence_ = 0;
-    int64_t recentTime_ = 0;  // as of the drain thread's last turn
     Numbering launches_;
     Backlog backlog_;
     bool backlogStuck_ = false;

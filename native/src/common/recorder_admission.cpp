@@ -97,7 +97,6 @@ bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
             }
             record.sequence = takeSequence();
             if (isLaunch || record.kind == Kind::Graph) record.launch = launches_.take();
-            record.submitted = recentTime_;
             forEach(admitting_, [&](Recording& recording, int slot) {
                 if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
                 record.recordings |= bitOfSlot(slot);
@@ -113,7 +112,7 @@ bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
             record.callSite = static_cast<NameId>(wantsCallSite.ask(Question::CallSite, record));
         }
         // Reading the clock costs as much as all the rest, and totals do not need it.
-        if (wantsClock) record.submitted = now();
+        record.submitted = wantsClock ? now() : 0;
     });
     return record.recordings != 0;
 }

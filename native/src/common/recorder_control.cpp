@@ -18,7 +18,6 @@ int Recorder::open(std::unique_ptr<Recording> recording) {
     const std::lock_guard lock(mutex_);
     if (used_ == UINT64_MAX) return -1;
     const int slot = __builtin_ctzll(~used_);
-    recentTime_ = now();
     recording->firstSequence = takeSequence();
     recording->launchBase = launches_.seal();
     recording->hostWaitBase = hostWaits_;
@@ -110,7 +109,6 @@ void Recorder::waitForRecords(int64_t nanos) {
     constexpr std::chrono::milliseconds kRecheck(50);
     while (!wakeDrain_ && used_ == used && std::chrono::steady_clock::now() < until) {
         filling_.wait_until(lock, std::min(until, std::chrono::steady_clock::now() + kRecheck));
-        recentTime_ = now();
     }
     wakeDrain_ = false;
 }

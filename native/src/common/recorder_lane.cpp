@@ -31,9 +31,7 @@ void Recorder::offerLane(BackendId backend, ThreadState& thread) noexcept {
 Record Recorder::leaveLane() noexcept {
     const std::lock_guard lock(mutex_);
     shielded([&] { closeLane(); });
-    Record record = lane_.takeUnfinished();
-    if (record.submitted == 0) record.submitted = recentTime_;
-    return record;
+    return lane_.takeUnfinished();
 }
 
 void Recorder::wakeDrainForLane() noexcept {

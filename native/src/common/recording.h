@@ -78,7 +78,7 @@ struct Recording {
     std::vector<NameId> functions;
     std::vector<std::string> counters;
     uint64_t callSitesLeft;
-    uint64_t exactTimesLeft;        // as many as Java keeps; later records get a recent time
+    uint64_t exactTimesLeft;        // as many as Java keeps; later records get no time of submission
     uint64_t backlogPatienceNanos;  // 0 unless launches in flight are capped
     bool exclusive;                 // mutes the recordings that were open before it
     size_t capacity;

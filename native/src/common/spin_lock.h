@@ -1,5 +1,5 @@
-// For the two locks that a launch outside the lane takes. They are held for nanoseconds, and a mutex's second atomic
-// operation, on unlocking, is a measurable share of a launch.
+// For the two locks that a launch outside the lane takes. They are mostly held for nanoseconds, and a mutex's second
+// atomic operation, on unlocking, is a measurable share of a launch.
 #pragma once
 
 #include <atomic>

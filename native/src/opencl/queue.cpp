@@ -159,7 +159,8 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
 void Queue::finish(Record& record, cl_event event, cl_ulong end) {
     const auto start = end == 0 ? 0 : timeOf(event, CL_PROFILING_COMMAND_START);
     if (areSound(start, end)) {
-        if (!isAligned()) alignClock(record, event);
+        // Without a time of submission, the queue was aligned when the command came, and that offset serves.
+        if (!isAligned() && record.submitted != 0) alignClock(record, event);
         setTimes(record, start, end, clockOffset_);
         record.flags |= flag::kTimed;
     }

@@ -79,7 +79,7 @@ TEST_CASE("a record from the lane has the launch's own fields, and the thread's"
     const Record& first = status.records[0];
     const Record& last = status.records[1];
     CHECK(first.submitted >= before);
-    CHECK(last.submitted == 100);  // past the limit, the clock is not read
+    CHECK(last.submitted == 0);  // past the limit, the clock is not read
     CHECK(last.sequence == first.sequence + 1);
     CHECK(last.correlation == last.sequence);
     CHECK(last.end - last.start == 150);

@@ -75,16 +75,17 @@ TEST_CASE("an unrecorded thread's launch is not admitted, and nor is another bac
     CHECK_FALSE(recorder.admit(record));
 }
 
-TEST_CASE("past the activities that Java keeps, a launch still gets a time within its recording") {
+TEST_CASE("past the activities that Java keeps, a launch gets no time of submission") {
     Recorder recorder;
     const int64_t before = now();
-    const int slot = open(recorder);
-    for (int i = 0; i < 3000; i++) run(recorder);
+    const int slot = open(recorder, "activityLimit=2");
+    for (int i = 0; i < 3; i++) run(recorder);
 
     const DrainStatus status = drain(recorder, slot);
-    REQUIRE(status.count == 3000);
-    CHECK(status.records[2999].submitted >= before);
-    CHECK(status.records[2999].submitted <= now());
+    REQUIRE(status.count == 3);
+    CHECK(status.records[1].submitted >= before);
+    CHECK(status.records[1].submitted <= now());
+    CHECK(status.records[2].submitted == 0);
 }
 
 TEST_CASE("every record is delivered or counted as lost while recordings come and go") {

@@ -104,8 +104,12 @@ public final class GpuActivity {
         return activity.returnCode();
     }
 
-    /** When the host submitted it, on the clock of {@link System#nanoTime()}. */
-    public long submitNanos() {
+    /**
+     * When the host submitted it, on the clock of {@link System#nanoTime()}. Empty if it was submitted past
+     * {@link GpuConfig#withActivityLimit} with no listener, and took the place of earlier work that ended later or was
+     * refused.
+     */
+    public OptionalLong submitNanos() {
         return activity.submitNanos();
     }
 

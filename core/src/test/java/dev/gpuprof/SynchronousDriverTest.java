@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.internal.results.Results;
+import dev.gpuprof.internal.results.Runs;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Needs;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -20,7 +24,7 @@ class SynchronousDriverTest {
     private static final int RUN = 200;
 
     @ParameterizedTest
-    @ValueSource(strings = {"regions", "otherWork", "ownEvents", "readsAndListeners"})
+    @ValueSource(strings = {"regions", "otherWork", "ownEvents", "readsAndListeners", "pastTheLimit"})
     void longRunsOfLaunchesAreRecordedLikeShortOnes(String scenario) {
         Needs.pocl();
         assertThat(new ChildJvm(Scenarios.class, scenario)
@@ -103,7 +107,7 @@ class SynchronousDriverTest {
                     .extracting(each -> each.duration().orElseThrow().toNanos())
                     .isEqualTo(own);
             assertThat(profile.activities())
-                    .extracting(GpuActivity::submitNanos)
+                    .extracting(each -> each.submitNanos().orElseThrow())
                     .isSorted()
                     .doesNotHaveDuplicates()
                     .allSatisfy(each -> assertThat(each).isBetween(before, System.nanoTime()));
@@ -121,6 +125,32 @@ class SynchronousDriverTest {
                 launch(increment, 20_000);
                 recording.profile();
                 assertThat(streamed).isEqualTo(upTo(20_000));
+            }
+        }
+
+        // A refused launch uses up a reading of the clock, so the last launch that is kept has none.
+        void pastTheLimit() {
+            for (int limit : new int[] {3, RUN}) {
+                GpuProfile profile = record(GpuConfig.defaults().withActivityLimit(limit), () -> {
+                    assertThatThrownBy(() -> cl.launch(increment, new long[] {100}, new long[] {64}))
+                            .hasMessage("CL_INVALID_WORK_GROUP_SIZE");
+                    launch(increment, limit);
+                });
+
+                assertThat(profile.activities()).hasSize(limit);
+                assertThat(profile.activities().subList(0, limit - 1))
+                        .allSatisfy(each -> assertThat(each.submitNanos()).isPresent());
+                GpuActivity last = profile.activities().get(limit - 1);
+                assertThat(last.submitNanos()).isEmpty();
+                assertThat(last.duration()).isPresent();
+
+                ResultFile result = Results.of(
+                        new Results.Subject("test", "id", "name"),
+                        Runs.now(Path.of("."), Runs.started()),
+                        profile.profile,
+                        Results.Outcome.PASSED);
+                assertThat(result.timeline()).hasSize(limit - 1);
+                assertThat(result.eventsOmitted()).isEqualTo(1);
             }
         }
 

@@ -110,8 +110,8 @@ public final class Activity {
                 : OptionalInt.empty();
     }
 
-    public long submitNanos() {
-        return record.submitted();
+    public OptionalLong submitNanos() {
+        return record.submitted() == 0 ? OptionalLong.empty() : OptionalLong.of(record.submitted());
     }
 
     public boolean isTimed() {

@@ -43,12 +43,11 @@ public final class Results {
         Metrics metrics = new Metrics(profile);
         boolean hasKernels = !metrics.notMeasured().containsKey(Metric.key(Metric.TOTAL, "kernels"));
         List<Activity> activities = profile.keptActivities();
-        List<Activity> first = activities.subList(0, Math.min(MOST_EVENTS, activities.size()));
-        long origin = first.stream()
-                .mapToLong(
-                        each -> each.isTimed() ? Math.min(each.submitNanos(), each.startNanos()) : each.submitNanos())
-                .min()
-                .orElse(0);
+        List<Activity> first = activities.stream()
+                .filter(each -> each.submitNanos().isPresent())
+                .limit(MOST_EVENTS)
+                .toList();
+        long origin = first.stream().mapToLong(Results::earliestTime).min().orElse(0);
         return new ResultFile(
                 ResultFile.FORMAT,
                 ResultFile.VERSION,
@@ -155,12 +154,17 @@ public final class Results {
                 .toList();
     }
 
+    private static long earliestTime(Activity activity) {
+        long submitted = activity.submitNanos().orElseThrow();
+        return activity.isTimed() ? Math.min(submitted, activity.startNanos()) : submitted;
+    }
+
     private static ResultFile.Event event(Activity activity, long origin) {
         List<String> regions = activity.regions();
         return new ResultFile.Event(
                 label(activity.kind()),
                 activity.name(),
-                activity.submitNanos() - origin,
+                activity.submitNanos().orElseThrow() - origin,
                 activity.isTimed() ? Long.valueOf(activity.startNanos() - origin) : null,
                 activity.isTimed() ? Long.valueOf(activity.endNanos() - origin) : null,
                 activity.correlationId(),
