@@ -19,14 +19,14 @@
     <dependency>
       <groupId>dev.gpuprof</groupId>
       <artifactId>gpuprof-extension</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
     <!-- For -prof gpu. -->
     <dependency>
       <groupId>dev.gpuprof</groupId>
       <artifactId>gpuprof-jmh-profiler</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
 
     <dependency>
