@@ -31,6 +31,16 @@ public final class GpuProfile {
         return profile.total(Total.BYTES_FROM_DEVICE);
     }
 
+    /** How many copies {@link #bytesToDevice()} took. */
+    public long copiesToDevice() {
+        return profile.total(Total.COPIES_TO_DEVICE);
+    }
+
+    /** How many copies {@link #bytesFromDevice()} took. */
+    public long copiesFromDevice() {
+        return profile.total(Total.COPIES_FROM_DEVICE);
+    }
+
     public long bytesWithinDevice() {
         return profile.total(Total.BYTES_WITHIN_DEVICE);
     }
@@ -56,6 +66,11 @@ public final class GpuProfile {
     /** The most that the recording's allocations held at once. For a region: at one of the region's allocations. */
     public long peakAllocatedBytes() {
         return profile.peakAllocatedBytes();
+    }
+
+    /** What the recording's allocations still held when it ended, or when this profile was read. */
+    public long leakedBytes() {
+        return profile.leakedBytes();
     }
 
     /** Runs of the compiler or linker, failed ones included. */

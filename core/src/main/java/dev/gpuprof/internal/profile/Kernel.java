@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -50,6 +51,11 @@ public final class Kernel {
 
     public long launches() {
         return sum.launches;
+    }
+
+    /** The work-items that the launches asked for; empty unless the back end told the shape of each. */
+    public OptionalLong launchedWorkItems() {
+        return sum.shapeless == 0 ? OptionalLong.of(sum.workItems) : OptionalLong.empty();
     }
 
     public Duration totalTime() {

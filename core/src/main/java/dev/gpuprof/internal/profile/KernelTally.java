@@ -25,6 +25,9 @@ final class KernelTally {
     long failed;
     long withheld;
     long checked;
+    // Summed apart from the shapes, of which only the first are kept.
+    long workItems;
+    long shapeless;
     int backends;
     int source;
     final Durations times = new Durations();
@@ -48,6 +51,8 @@ final class KernelTally {
         if (launch.has(RecordView.TIMED)) {
             times.add(launch.end() - launch.start());
         }
+        workItems += launch.workItems(0) * launch.workItems(1) * launch.workItems(2);
+        shapeless += launch.workItems(0) == 0 ? 1 : 0;
         long hash = Shape.hash(launch);
         ShapeTally shape = shapes.get(hash);
         if (shape == null && launch.workItems(0) != 0 && shapes.values().size() < MOST_SHAPES) {
@@ -71,6 +76,8 @@ final class KernelTally {
         failed += other.failed;
         withheld += other.withheld;
         checked += other.checked;
+        workItems += other.workItems;
+        shapeless += other.shapeless;
         backends |= other.backends;
         source = Math.max(source, other.source);
         whyNotCounted = Math.max(whyNotCounted, other.whyNotCounted);

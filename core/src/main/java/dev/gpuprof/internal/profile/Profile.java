@@ -166,6 +166,11 @@ public final class Profile {
         return capture.unreleased().stream().filter(this::covers).toList();
     }
 
+    public long leakedBytes() {
+        require(GpuDomain.MEMORY, "leakedBytes");
+        return leaks().stream().mapToLong(leak -> leak.bytes().orElseThrow()).sum();
+    }
+
     public ApiTally api(String function) {
         String what = "calls of " + function;
         require(GpuDomain.API, what);

@@ -8,6 +8,8 @@ public enum Total {
     LAUNCHES("launches", GpuDomain.KERNEL, GpuActivity.Kind.KERNEL),
     BYTES_TO_DEVICE("bytesToDevice", GpuDomain.TRANSFER, GpuActivity.Kind.COPY_TO_DEVICE),
     BYTES_FROM_DEVICE("bytesFromDevice", GpuDomain.TRANSFER, GpuActivity.Kind.COPY_FROM_DEVICE),
+    COPIES_TO_DEVICE("copiesToDevice", GpuDomain.TRANSFER, GpuActivity.Kind.COPY_TO_DEVICE),
+    COPIES_FROM_DEVICE("copiesFromDevice", GpuDomain.TRANSFER, GpuActivity.Kind.COPY_FROM_DEVICE),
     BYTES_WITHIN_DEVICE("bytesWithinDevice", GpuDomain.TRANSFER, GpuActivity.Kind.COPY_WITHIN_DEVICE),
     MAPPED_BYTES("mappedBytes", GpuDomain.TRANSFER, GpuActivity.Kind.MAP),
     FILLED_BYTES("filledBytes", GpuDomain.FILL, GpuActivity.Kind.FILL),
@@ -38,6 +40,6 @@ public enum Total {
     }
 
     public boolean isBytes() {
-        return this != LAUNCHES && this != BUILDS;
+        return this != LAUNCHES && this != BUILDS && this != COPIES_TO_DEVICE && this != COPIES_FROM_DEVICE;
     }
 }

@@ -1,5 +1,7 @@
 package dev.gpuprof.internal.results;
 
+import dev.gpuprof.GpuActivity;
+import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Kernel;
@@ -8,15 +10,25 @@ import dev.gpuprof.internal.profile.Total;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Flattens a profile. What was not measured gets a reason instead of a number. */
 public final class Metrics {
     public static final String KERNEL_TIME = "kernelTime";
     public static final String BUSY_TIME = "busyTime";
+    public static final String LEAKED_BYTES = "leakedBytes";
+    public static final String PEAK_BYTES = "peakAllocatedBytes";
+    public static final String WORK_ITEMS = "workItems";
+    /** Before a function's name: its calls. */
+    public static final String API = "api.";
+    /** The calls of all functions. It is present only if all were recorded, so one without a metric had no call. */
+    public static final String API_CALLS = "apiCalls";
 
     private final List<Metric> measured = new ArrayList<>();
     private final Map<String, String> notMeasured = new LinkedHashMap<>();
@@ -36,11 +48,16 @@ public final class Metrics {
                             atLeast,
                             null)));
         }
+        addCount(Metric.TOTAL, LEAKED_BYTES, "B", profile::leakedBytes);
+        addCount(Metric.TOTAL, PEAK_BYTES, "B", profile::peakAllocatedBytes);
+        if (profile.spec().domains().contains(GpuDomain.API)) {
+            addApiCalls(profile);
+        }
         attempt(Metric.TOTAL, KERNEL_TIME, () -> addKernelValues(Metric.TOTAL, profile.allKernels()));
         addTime(Metric.TOTAL, BUSY_TIME, profile::busyTime);
         attempt(Metric.TOTAL, "kernels", () -> profile.kernels().forEach(kernel -> {
             String scope = Metric.KERNEL + kernel.name();
-            add(scope, Total.LAUNCHES.label(), Metric.Kind.EXACT, "#", () -> BigDecimal.valueOf(kernel.launches()));
+            addCount(scope, Total.LAUNCHES.label(), "#", kernel::launches);
             addKernelValues(scope, kernel);
         }));
     }
@@ -54,9 +71,33 @@ public final class Metrics {
         return notMeasured;
     }
 
+    private void addApiCalls(Profile profile) {
+        Collection<String> functions = Objects.requireNonNullElse(
+                profile.spec().apiFunctions(), profile.apiFunctions().keySet());
+        functions.stream()
+                .distinct()
+                .forEach(name -> addCount(
+                        Metric.TOTAL, API + name, "#", () -> profile.api(name).calls()));
+        if (profile.spec().apiFunctions() == null) {
+            add(Metric.TOTAL, API_CALLS, Metric.Kind.DERIVED, "#", () -> {
+                profile.require(GpuDomain.API, API_CALLS);
+                return BigDecimal.valueOf(profile.seen(GpuActivity.Kind.API_CALL));
+            });
+        }
+    }
+
     private void addKernelValues(String scope, Kernel kernel) {
         addTime(scope, KERNEL_TIME, kernel::totalTime);
-        for (String name : kernel.counterNames()) {
+        List<String> counters = new ArrayList<>(kernel.counterNames());
+        // On hardware the launches' shapes give this counter exactly, and at no cost.
+        boolean usesShapes = !kernel.isSimulated() && kernel.launchedWorkItems().isPresent();
+        if (usesShapes || !counters.contains(WORK_ITEMS)) {
+            counters.remove(WORK_ITEMS);
+            addCount(scope, WORK_ITEMS, "#", () -> kernel.launchedWorkItems()
+                    .orElseThrow(() -> new GpuProfilingException("Not measured: " + kernel.subject(WORK_ITEMS)
+                            + ". The back end does not tell the launches' sizes.")));
+        }
+        for (String name : counters) {
             add(
                     scope,
                     name,
@@ -73,6 +114,10 @@ public final class Metrics {
             throw new GpuProfilingException("The driver gave no finite value.");
         }
         return BigDecimal.valueOf(value);
+    }
+
+    private void addCount(String scope, String name, String unit, LongSupplier count) {
+        add(scope, name, Metric.Kind.EXACT, unit, () -> BigDecimal.valueOf(count.getAsLong()));
     }
 
     private void addTime(String scope, String name, Supplier<Duration> time) {
