@@ -24,7 +24,7 @@ struct WithNext<Result (*)(Parameters...)> {
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \
     X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) X(clGetEventProfilingInfo) \
     X(clFinish) X(clWaitForEvents) X(clGetEventInfo) X(clSetEventCallback) X(clCreateUserEvent) \
-    X(clSetUserEventStatus) \
+    X(clSetUserEventStatus) X(clRetainEvent) X(clReleaseEvent) \
     /* kernel_hooks.cpp */ \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) X(clReleaseProgram) \
     X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clReleaseKernel) \

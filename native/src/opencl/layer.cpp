@@ -17,7 +17,6 @@
 #include "common/recorder.h"
 #include "opencl/hooks.h"
 #include "opencl/loaders.h"
-#include "opencl/pocl_signals.h"
 
 namespace gpuprof::opencl {
 namespace {
@@ -152,7 +151,9 @@ void armLayer(const std::string& library, LayerSettings chosen) {
         if (other.find("/libgpuprof.so") == std::string::npos) layer.layersVariable += ":" + other;
     }
     setenv("OPENCL_LAYERS", layer.layersVariable.c_str(), 1);
-    forbidPoclSignalHandler();
+    // Up to 3.1, PoCL installs a SIGFPE handler that makes Java's integer division by zero return a value.
+    // The variable stays, since removing it later would race with other threads' getenv.
+    setenv("POCL_SIGFPE_HANDLER", "0", 0);
 }
 
 const LayerSettings& layerSettings() { return settings; }

@@ -3,6 +3,7 @@
 
 #include "opencl/hooks.h"
 #include "opencl/submit.h"
+#include "opencl/user_events.h"
 
 namespace gpuprof::opencl {
 namespace {
@@ -150,14 +151,25 @@ cl_int hook::clSetEventCallback(const Dispatch& next, cl_event event, cl_int sta
 
 cl_event hook::clCreateUserEvent(const Dispatch& next, cl_context context, cl_int* status) {
     cl_event event = next.clCreateUserEvent(context, status);
-    if (event != nullptr) queues().unsetUserEvents++;
+    if (event != nullptr) shielded([&] { userEvents().created(event); });
     return event;
 }
 
 cl_int hook::clSetUserEventStatus(const Dispatch& next, cl_event event, cl_int state) {
     const cl_int status = next.clSetUserEventStatus(event, state);
-    if (status == CL_SUCCESS) queues().unsetUserEvents--;
+    if (status == CL_SUCCESS) shielded([&] { userEvents().set(event); });
     return status;
+}
+
+cl_int hook::clRetainEvent(const Dispatch& next, cl_event event) {
+    const cl_int status = next.clRetainEvent(event);
+    if (status == CL_SUCCESS) shielded([&] { userEvents().retained(event); });
+    return status;
+}
+
+cl_int hook::clReleaseEvent(const Dispatch& next, cl_event event) {
+    shielded([&] { userEvents().released(event); });
+    return next.clReleaseEvent(event);
 }
 
 }  // namespace gpuprof::opencl

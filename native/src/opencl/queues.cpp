@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "opencl/devices.h"
-#include "opencl/pocl_signals.h"
 
 namespace gpuprof::opencl {
 namespace {
@@ -15,7 +14,6 @@ constexpr size_t kOldDisguisesKept = 4096;
 Queue* Queues::insert(const Dispatch& cl, cl_command_queue handle, bool adopted) {
     auto* const device = query<cl_device_id>(cl.clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE);
     if (device == nullptr) return nullptr;
-    noteDeviceStarted(cl, device);
     const auto properties = query<cl_command_queue_properties>(cl.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
     auto queue =
         std::make_shared<Queue>(cl, deviceKey(cl, device), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,

@@ -36,9 +36,6 @@ public:
     std::optional<Disguise> disguiseOf(cl_command_queue handle);
     void dropDisguise(cl_command_queue handle);
 
-    // While one is unset, queued work may be waiting for the application, so JMH's cap waits only briefly.
-    std::atomic<int64_t> unsetUserEvents{0};
-
 private:
     struct Entry {
         std::shared_ptr<Queue> queue;

@@ -1,5 +1,7 @@
 #include "opencl/submit.h"
 
+#include "opencl/user_events.h"
+
 namespace gpuprof::opencl {
 
 Record blankRecord{};
@@ -12,7 +14,7 @@ void capBacklog() {
             queue->collect();
         }
     };
-    recorder().waitForRoom(collect, queues().unsetUserEvents > 0 ? kBrieflyNanos : UINT64_MAX);
+    recorder().waitForRoom(collect, userEvents().anyUnset() ? kBrieflyNanos : UINT64_MAX);
 }
 
 void leaveLane(Submitter& submitter, const Dispatch& next, cl_command_queue handle, Queue& queue, cl_int status,

@@ -145,9 +145,18 @@ cl_event CL_API_CALL createUserEvent(cl_context context, cl_int* status) {
 
 cl_int CL_API_CALL setUserEvent(cl_event event, cl_int state) {
     Turn turn;
+    // One of its callbacks may release it.
+    if (driver().clRetainEvent(event) != CL_SUCCESS) return CL_INVALID_EVENT;
     const cl_int status = driver().clSetUserEventStatus(event, state);
     if (status == CL_SUCCESS) scheduler().userEventSet(turn, event);
+    driver().clReleaseEvent(event);
     return status;
+}
+
+cl_int CL_API_CALL releaseEvent(cl_event event) {
+    Turn turn;
+    scheduler().releasing(turn, event);
+    return driver().clReleaseEvent(event);
 }
 
 // Oclgrind never calls a callback that was set after its event ended.
@@ -185,6 +194,7 @@ public:
         table_.clWaitForEvents = waitForEvents;
         table_.clCreateUserEvent = createUserEvent;
         table_.clSetUserEventStatus = setUserEvent;
+        table_.clReleaseEvent = releaseEvent;
         table_.clSetEventCallback = setCallback;
         guardBuilds(table_);
         return &table_;

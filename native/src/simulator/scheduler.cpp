@@ -57,14 +57,17 @@ void Scheduler::add(Turn& /*turn*/, cl_command_queue queue, cl_event event, std:
     changed_.notify_all();
 }
 
-void Scheduler::userEventCreated(Turn& /*turn*/, cl_event event) {
-    driver_->clRetainEvent(event);
-    unfinished_[event] = 0;
-}
+void Scheduler::userEventCreated(Turn& /*turn*/, cl_event event) { unfinished_[event] = 0; }
 
 void Scheduler::userEventSet(Turn& /*turn*/, cl_event event) {
-    if (unfinished_.erase(event) > 0) driver_->clReleaseEvent(event);
+    unfinished_.erase(event);
     changed_.notify_all();
+}
+
+// Of the unfinished events only a user event can lose its last reference, and only if no command waits for it.
+void Scheduler::releasing(Turn& turn, cl_event event) {
+    if (hasEnded(turn, event)) return;
+    if (opencl::query<cl_uint>(driver_->clGetEventInfo, event, CL_EVENT_REFERENCE_COUNT) == 1) unfinished_.erase(event);
 }
 
 bool Scheduler::hasEnded(Turn& /*turn*/, cl_event event) const { return unfinished_.count(event) == 0; }

@@ -45,6 +45,7 @@ public:
              const Record* record);
     void userEventCreated(Turn& turn, cl_event event);
     void userEventSet(Turn& turn, cl_event event);
+    void releasing(Turn& turn, cl_event event);
     bool hasEnded(Turn& turn, cl_event event) const;
     // These give the turn up while they wait for a user event.
     void waitFor(Turn& turn, cl_event event);

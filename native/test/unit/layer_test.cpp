@@ -9,6 +9,7 @@
 #include "common/c_api.h"
 #include "common/recorder.h"
 #include "opencl/dispatch.h"
+#include "opencl/user_events.h"
 
 using namespace gpuprof;
 
@@ -17,6 +18,7 @@ namespace {
 // Real allocations, so that a use after release is caught.
 struct Object {
     std::atomic<int> polls{0};
+    std::atomic<int> references{1};
 };
 
 std::atomic<int> liveObjects{0};
@@ -46,6 +48,7 @@ cl_icd_dispatch fakeDriver() {
     cl_icd_dispatch table{};
     const auto unknown = [](auto... /*arguments*/) -> cl_int { return CL_INVALID_VALUE; };
     const auto release = [](auto handle) -> cl_int {
+        if (--reinterpret_cast<Object*>(handle)->references > 0) return CL_SUCCESS;
         liveObjects--;
         delete reinterpret_cast<Object*>(handle);
         return CL_SUCCESS;
@@ -54,6 +57,9 @@ cl_icd_dispatch fakeDriver() {
     table.clGetDeviceIDs = unknown;
     table.clGetPlatformInfo = unknown;
     table.clReleaseEvent = release;
+    table.clRetainEvent = [](cl_event event) { return reinterpret_cast<Object*>(event)->references++ * 0; };
+    table.clCreateUserEvent = [](auto... /*arguments*/) { return make<cl_event>(); };
+    table.clSetUserEventStatus = [](auto... /*arguments*/) { return CL_SUCCESS; };
     table.clReleaseKernel = release;
     table.clReleaseCommandQueue = release;
     table.clFlush = [](cl_command_queue queue) { return poll(queue) * 0; };
@@ -91,13 +97,33 @@ const cl_icd_dispatch* startLayer() {
     return layer;
 }
 
+const cl_icd_dispatch* layer() {
+    static const cl_icd_dispatch* const started = startLayer();
+    return started;
+}
+
 }  // namespace
+
+TEST_CASE("a user event shortens the wait for a backlog only while the application can set it") {
+    const cl_icd_dispatch* const cl = layer();
+    cl_event abandoned = cl->clCreateUserEvent(nullptr, nullptr);
+    cl_event used = cl->clCreateUserEvent(nullptr, nullptr);
+
+    cl->clSetUserEventStatus(used, CL_COMPLETE);
+    cl->clReleaseEvent(used);
+    cl->clRetainEvent(abandoned);
+    cl->clReleaseEvent(abandoned);
+    CHECK(opencl::userEvents().anyUnset());
+    cl->clReleaseEvent(abandoned);
+    CHECK_FALSE(opencl::userEvents().anyUnset());
+    CHECK(liveObjects == 0);
+}
 
 TEST_CASE("queues come and go with work in flight while another thread drains, and nothing is lost or leaked") {
     SUBCASE("launches outlast their calls") { endingAtOnce = 0; }
     SUBCASE("most end at once") { endingAtOnce = 95; }
     SUBCASE("all end at once") { endingAtOnce = 100; }
-    static const cl_icd_dispatch* const cl = startLayer();
+    const cl_icd_dispatch* const cl = layer();
     int32_t slot = -1;
     gpuprof_open("domains=1\nbackends=1\nbufferBytes=16800000", nullptr, &slot);
 

@@ -130,8 +130,8 @@ class ArmingTest {
         if (Gpu.devices().get(0).backend().equals("opencl")) {
             assertThat(NativeLibrary.getProcess()
                             .getFunction("getenv")
-                            .invokePointer(new Object[] {"POCL_SIGFPE_HANDLER"}))
-                    .isNull();
+                            .invokeString(new Object[] {"POCL_SIGFPE_HANDLER"}, false))
+                    .isEqualTo("0");
         }
     }
 

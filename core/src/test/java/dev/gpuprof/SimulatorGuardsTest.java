@@ -67,6 +67,32 @@ class SimulatorGuardsTest extends OnDevice {
     }
 
     @Test
+    void onlyTheApplicationAndWaitingCommandsKeepAUserEvent() {
+        cl_event abandoned = CL.clCreateUserEvent(cl.context, null);
+        assertThat(references(abandoned)).isEqualTo(1);
+        CL.clReleaseEvent(abandoned);
+        cl_event gate = CL.clCreateUserEvent(cl.context, null);
+
+        GpuProfile profile = record(() -> {
+            cl.launchAfter(gate, cl.queue, increment);
+            CL.clRetainEvent(gate);
+            CL.clReleaseEvent(gate);
+            int whileAwaited = references(gate);
+            CL.clSetUserEventStatus(gate, CL.CL_COMPLETE);
+            CL.clReleaseEvent(gate);
+            assertThat(whileAwaited).isEqualTo(2);
+        });
+
+        assertThat(profile.counter("workItems")).isEqualTo(64);
+    }
+
+    private static int references(cl_event event) {
+        int[] count = new int[1];
+        CL.clGetEventInfo(event, CL.CL_EVENT_REFERENCE_COUNT, 4, Pointer.to(count), null);
+        return count[0];
+    }
+
+    @Test
     void waitingBehindAUserEventLeavesOtherThreadsFreeToWorkAndSetIt() throws Exception {
         cl_event gate = CL.clCreateUserEvent(cl.context, null);
         cl_command_queue other = cl.newQueue(0);
