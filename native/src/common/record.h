@@ -31,9 +31,11 @@ enum class Kind : uint8_t {
     Mark,
     // The rest annotate a launch: each is a copy of its record, emitted before the launch settles.
     Counter,      // detail names it; amount holds the value
-    LineCounter,  // the same for source line `status`
-    KernelError,  // detail says what; status is the line, amount the other line of a race, or 0
-    NotCounted,   // detail says why counters are missing
+    LineCounter,  // the same for line `status` of `source`; handle names an included file
+    // detail says what, at a line as above. A race has the text and number of its other line in the halves of
+    // amount, and that line's file in the upper half of handle.
+    KernelError,
+    NotCounted,  // detail says why counters are missing
     // Not tied to a launch: values of Domain `status` cannot be trusted, and detail says why.
     Problem,
     // Never delivered: a submission of many commands. It takes one launch id; see Recorder::emitPart.

@@ -61,8 +61,16 @@ bool hasConstantPointer(Ref instruction) {
     return false;
 }
 
+std::string_view debugText(const char* (*read)(Ref, unsigned*), Ref instruction) {
+    unsigned length = 0;
+    const char* text = read(instruction, &length);
+    return text != nullptr ? std::string_view(text, length) : std::string_view();
+}
+
 class Classifier {
 public:
+    explicit Classifier(SourceFiles& files) : files_(files) {}
+
     Sites run(Ref kernel) {
         functions_.push_back(kernel);
         // NOLINTNEXTLINE(modernize-loop-convert): the list grows as calls are found
@@ -105,7 +113,9 @@ private:
         const Oclgrind& llvm = oclgrind();
         Site site;
         site.id = static_cast<uint32_t>(sites_.size());
-        site.line = llvm.line(instruction);
+        const std::string_view file = debugText(llvm.fileName, instruction);
+        files_.add(debugText(llvm.folderName, instruction), file);
+        site.place = files_.find({std::string(file), llvm.line(instruction)});
         site.readsConstants = hasConstantPointer(instruction);
         const int opcode = llvm.opcode(instruction);
         const Shape shape = shapeOf(instruction);
@@ -124,6 +134,7 @@ private:
         sites_[instruction] = site;
     }
 
+    SourceFiles& files_;
     Sites sites_;
     std::vector<Ref> functions_;
     uint32_t firstBlock_ = 0;
@@ -131,6 +142,6 @@ private:
 
 }  // namespace
 
-Sites classify(Ref kernelFunction) { return Classifier().run(kernelFunction); }
+Sites classify(Ref kernelFunction, SourceFiles& files) { return Classifier(files).run(kernelFunction); }
 
 }  // namespace gpuprof::simulator

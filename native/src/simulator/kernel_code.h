@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "simulator/oclgrind.h"
+#include "simulator/source_files.h"
 
 namespace gpuprof::simulator {
 
@@ -13,7 +14,7 @@ constexpr uint32_t kNoBlock = UINT32_MAX;
 
 struct Site {
     uint32_t id = 0;
-    uint32_t line = 0;  // 0 where the compiler kept none
+    Place place;
     uint32_t fp32 = 0;
     uint32_t fp64 = 0;
     uint32_t entersBlock = kNoBlock;    // set on a block's first instruction
@@ -25,7 +26,7 @@ struct Site {
 
 using Sites = std::unordered_map<Ref, Site>;
 
-// Covers the kernel and every function that it calls.
-Sites classify(Ref kernelFunction);
+// Covers the kernel and every function that it calls, and adds their files.
+Sites classify(Ref kernelFunction, SourceFiles& files);
 
 }  // namespace gpuprof::simulator

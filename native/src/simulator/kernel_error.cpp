@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <vector>
 
 #include "common/options.h"
 
@@ -40,17 +39,16 @@ KernelError parseKernelError(std::string_view message) {
     error.isFatal = !error.what.empty();
     const auto lines = split(message, '\n');
     if (!error.isFatal) error.what = causeOf(lines.empty() ? "" : lines[0]);
-    std::vector<uint32_t> numbers;
     for (const std::string& line : lines) {
-        constexpr std::string_view kMarker = "At line ";
+        // At line 7 (column 3) of input.cl:
+        constexpr std::string_view kMarker = "At line ", kBeforeFile = ") of ";
         const size_t text = std::min(line.find_first_not_of('\t'), line.size());
-        if (line.compare(text, kMarker.size(), kMarker) != 0) continue;
-        numbers.push_back(static_cast<uint32_t>(std::strtoul(line.c_str() + text + kMarker.size(), nullptr, 10)));
+        const size_t file = line.find(kBeforeFile);
+        if (line.compare(text, kMarker.size(), kMarker) != 0 || file == std::string::npos) continue;
+        const auto number = static_cast<uint32_t>(std::strtoul(line.c_str() + text + kMarker.size(), nullptr, 10));
+        const std::string name = line.substr(file + kBeforeFile.size());
+        if (number != 0) error.positions.insert({name.substr(0, name.rfind(':')), number});
     }
-    std::sort(numbers.begin(), numbers.end());
-    numbers.erase(std::remove(numbers.begin(), numbers.end(), 0U), numbers.end());
-    if (!numbers.empty()) error.line = numbers.front();
-    if (!numbers.empty() && numbers.back() != error.line) error.otherLine = numbers.back();
     return error;
 }
 

@@ -1,22 +1,23 @@
 // Reads Oclgrind's log messages.
 #pragma once
 
-#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
+
+#include "simulator/source_files.h"
 
 namespace gpuprof::simulator {
 
 // Holds nothing that varies between work-items, so that one cause gives one error.
 struct KernelError {
     std::string what;
-    uint32_t line = 0;
-    uint32_t otherLine = 0;  // the second access of a race
-    bool isFatal = false;    // Oclgrind gave up on the launch
+    std::set<Position> positions;  // two for a race between two lines
+    bool isFatal = false;          // Oclgrind gave up on the launch
 
     bool operator<(const KernelError& other) const {
-        return std::tie(line, otherLine, what) < std::tie(other.line, other.otherLine, other.what);
+        return std::tie(positions, what) < std::tie(other.positions, other.what);
     }
 };
 

@@ -24,22 +24,32 @@ std::optional<Step> accessStep(Ref memory, size_t address, size_t bytes, bool is
     return std::nullopt;
 }
 
-void annotate(Record launch, Kind kind, NameId detail, uint64_t amount, uint32_t line) {
+// The layout is that of Kind::KernelError, of which the other notes use a part.
+void annotate(Record launch, Kind kind, NameId detail, uint64_t amount, Place place = {}, NameId otherFile = kNoName) {
     launch.kind = kind;
     launch.detail = detail;
     launch.amount = amount;
-    launch.status = static_cast<int32_t>(line);
+    launch.source = place.text;
+    launch.status = static_cast<int32_t>(place.line);
+    launch.handle = uint64_t{otherFile} << 32 | place.file;
     recorder().emit(launch);
+}
+
+void noteNotCounted(const Record& launch, const std::string& why) {
+    annotate(launch, Kind::NotCounted, intern(NameUse::Detail, why), 0);
+}
+
+std::string describe(const Place& place) {
+    return (place.line != 0 ? " at line " + std::to_string(place.line) : "") +
+           (place.file != kNoName ? std::string(" in ") + textOf(place.file) : "");
 }
 
 }  // namespace
 
-Launch::Launch(Ref invocation) {
-    const Ref kernel = oclgrind().kernelOf(invocation);
-    sites_ = classify(oclgrind().functionOf(kernel));
-    source_ = intern(NameUse::Source, oclgrind().sourceOf(oclgrind().programOf(kernel)));
-    counts_.resize(sites_.size());
-}
+Launch::Launch(Ref invocation)
+    : files_(oclgrind().sourceOf(oclgrind().programOf(oclgrind().kernelOf(invocation)))),
+      sites_(classify(oclgrind().functionOf(oclgrind().kernelOf(invocation)), files_)),
+      counts_(sites_.size()) {}
 
 void Launch::groupBegins(Ref group) {
     groupSize_ = oclgrind().groupSize(group);
@@ -120,40 +130,47 @@ void Launch::logged(const char* message) {
     if (error.isFatal || errors_.size() < kMaxErrorsPerLaunch) errors_.insert(std::move(error));
 }
 
+void Launch::reportError(const Record& launch, const KernelError& error) {
+    std::set<Place> places;
+    for (const Position& each : error.positions) places.insert(files_.find(each));
+    const Place first = places.empty() ? files_.find({}) : *places.begin();
+    const Place other = places.size() > 1 ? *places.rbegin() : Place{};
+    const std::string what = error.isFatal ? "Oclgrind cannot run this (" + error.what + ")" : error.what;
+    annotate(launch, Kind::KernelError, intern(NameUse::Detail, what), uint64_t{other.text} << 32 | other.line, first,
+             other.file);
+    if (error.isFatal) {
+        noteNotCounted(launch, what + describe(first) +
+                                   ". Build it with -cl-opt-disable, avoid the feature, or test it on hardware.");
+    }
+}
+
 void Launch::report(Record& launch, bool withErrors) {
-    launch.source = source_;
-    const auto notCounted = [&](const std::string& why) {
-        annotate(launch, Kind::NotCounted, intern(NameUse::Detail, why), 0, 0);
-    };
+    launch.source = files_.program();
     bool aborted = false;
     for (const KernelError& error : errors_) {
-        const std::string what = error.isFatal ? "Oclgrind cannot run this (" + error.what + ")" : error.what;
-        if (withErrors || error.isFatal) {
-            annotate(launch, Kind::KernelError, intern(NameUse::Detail, what), error.otherLine, error.line);
-        }
-        if (error.isFatal) {
-            notCounted(what + " at line " + std::to_string(error.line) +
-                       ". Build it with -cl-opt-disable, avoid the feature, or test it on hardware.");
-        }
+        if (withErrors || error.isFatal) reportError(launch, error);
         aborted |= error.isFatal;
     }
     if (aborted) return;
     if (workItems_ != launch.workItems[0] * launch.workItems[1] * launch.workItems[2]) {
-        notCounted("Oclgrind ran only " + std::to_string(workItems_) + " of the work-items. Unset OCLGRIND_QUICK.");
+        noteNotCounted(launch,
+                       "Oclgrind ran only " + std::to_string(workItems_) + " of the work-items. Unset OCLGRIND_QUICK.");
         return;
     }
     if (withErrors) launch.flags |= flag::kChecked;
     if (traceOverflowed_) {
-        notCounted("One work-group took more than " + std::to_string(kMaxStepsPerGroup) +
-                   " branches and accesses, too many for the warp model. Use a smaller problem or smaller groups.");
+        noteNotCounted(
+            launch,
+            "One work-group took more than " + std::to_string(kMaxStepsPerGroup) +
+                " branches and accesses, too many for the warp model. Use a smaller problem or smaller groups.");
     }
     emitCounters(launch, traceOverflowed_ ? static_cast<size_t>(Counter::GlobalLoadRequests) : kCounterNames.size());
 }
 
 void Launch::emitCounters(const Record& launch, size_t measured) {
-    std::map<uint32_t, Counts> byLine;
+    std::map<Place, Counts> byLine;
     for (const auto& [instruction, site] : sites_) {
-        Counts& line = byLine[site.line];
+        Counts& line = byLine[site.place];
         line[Counter::Instructions] += site.executions;
         line[Counter::FlopsFp32] += site.executions * site.fp32;
         line[Counter::FlopsFp64] += site.executions * site.fp64;
@@ -166,7 +183,7 @@ void Launch::emitCounters(const Record& launch, size_t measured) {
             total += counts.values[i];
             if (counts.values[i] != 0) annotate(launch, Kind::LineCounter, name, counts.values[i], line);
         }
-        annotate(launch, Kind::Counter, name, total, 0);
+        annotate(launch, Kind::Counter, name, total);
     }
 }
 

@@ -33,10 +33,11 @@ public:
 private:
     void countBytes(const Step& access);
     void trace(const Step& step);
+    void reportError(const Record& launch, const KernelError& error);
     void emitCounters(const Record& launch, size_t measured);
 
+    SourceFiles files_;
     Sites sites_;
-    NameId source_;
     std::vector<Counts> counts_;  // by site id
     uint64_t workItems_ = 0;
     std::set<KernelError> errors_;

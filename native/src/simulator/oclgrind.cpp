@@ -25,6 +25,8 @@ std::string Oclgrind::bind(Library library) {
     library.bind(successor, "LLVMGetSuccessor");
     library.bind(opcode, "LLVMGetInstructionOpcode");
     library.bind(line, "LLVMGetDebugLocLine");
+    library.bind(fileName, "LLVMGetDebugLocFilename");
+    library.bind(folderName, "LLVMGetDebugLocDirectory");
     library.bind(operandCount, "LLVMGetNumOperands");
     library.bind(operand, "LLVMGetOperand");
     library.bind(calledValue, "LLVMGetCalledValue");

@@ -79,6 +79,8 @@ struct Oclgrind {
     Ref (*successor)(Ref terminator, unsigned index);
     int (*opcode)(Ref instruction);
     unsigned (*line)(Ref instruction);
+    const char* (*fileName)(Ref instruction, unsigned* length);
+    const char* (*folderName)(Ref instruction, unsigned* length);
     int (*operandCount)(Ref instruction);
     Ref (*operand)(Ref instruction, unsigned index);
     Ref (*calledValue)(Ref call);

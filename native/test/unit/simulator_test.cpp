@@ -49,13 +49,17 @@ TEST_CASE("a chosen group divides the range and prefers whole warps") {
 }
 
 TEST_CASE("a race is one error, whichever access comes first and wherever it is") {
-    const auto a =
-        parseKernelError("Read-write data race at local memory address 0x10\n\tAt line 7 (column 3)\n\tAt line 5 (");
-    const auto b =
-        parseKernelError("Write-write data race at local memory address 0x24\n\tAt line 5 (column 3)\n\tAt line 7 (");
+    const auto a = parseKernelError(
+        "Read-write data race at local memory address 0x10\n"
+        "\tAt line 7 (column 3) of a.h:\n\tAt line 5 (column 1) of input.cl:");
+    const auto b = parseKernelError(
+        "Write-write data race at local memory address 0x24\n"
+        "\tAt line 5 (column 3) of input.cl:\n\tAt line 7 (column 1) of a.h:");
 
     CHECK(a.what == "data race in local memory");
-    CHECK(a.line == 5);
-    CHECK(a.otherLine == 7);
+    REQUIRE(a.positions.size() == 2);
+    CHECK(a.positions.begin()->file == "a.h");
+    CHECK(a.positions.begin()->line == 7);
+    CHECK(a.positions.rbegin()->line == 5);
     CHECK_FALSE((a < b || b < a));
 }

@@ -20,7 +20,7 @@ final class CounterTally {
 
     void add(RecordView record) {
         if (record.kind() == RecordView.LINE_COUNTER) {
-            lines.merge(new SourceLine(record.source(), record.status()), record.amount(), Long::sum);
+            lines.merge(SourceLine.of(record), record.amount(), Long::sum);
             return;
         }
         launches++;

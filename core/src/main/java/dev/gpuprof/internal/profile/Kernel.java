@@ -46,7 +46,7 @@ public final class Kernel {
 
     /** Such as: launches of kernel "reduce". */
     public String subject(String value) {
-        return name.isEmpty() ? value : value + " of kernel \"" + name + "\"";
+        return name.isEmpty() ? value : value + " of kernel \"" + Excerpt.line(name) + "\"";
     }
 
     public long launches() {

@@ -10,15 +10,17 @@ public record KernelError(String kernel, String what, SourceLine line, Optional<
         return new KernelError(
                 Names.text(record.name()),
                 Names.text(record.detail()),
-                new SourceLine(record.source(), record.status()),
+                SourceLine.of(record),
                 record.amount() == 0
                         ? Optional.empty()
-                        : Optional.of(new SourceLine(record.source(), (int) record.amount())));
+                        : Optional.of(
+                                new SourceLine((int) (record.handle() >>> 32), (int) (record.amount() >>> 32), (int)
+                                        record.amount())));
     }
 
     @Override
     public String toString() {
-        return what + " in kernel \"" + kernel + "\"\n    at " + line
+        return Excerpt.line(what) + " in kernel \"" + Excerpt.line(kernel) + "\"\n    at " + line
                 + otherLine.map(other -> "\n    and " + other).orElse("");
     }
 }

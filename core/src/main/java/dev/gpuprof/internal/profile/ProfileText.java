@@ -41,8 +41,13 @@ public final class ProfileText {
                 totals.row(total.label(), value);
             }
         }
-        profile.apiFunctions().forEach((name, calls) -> totals.row("calls of " + name, String.valueOf(calls.calls())));
-        return text.add(totals.toString()).toString();
+        Map<String, ApiTally> functions = profile.apiFunctions();
+        functions.entrySet().stream()
+                .limit(MOST_ROWS)
+                .forEach(each -> totals.row(
+                        "calls of " + each.getKey(),
+                        String.valueOf(each.getValue().calls())));
+        return text.add(totals + more(functions.size())).toString();
     }
 
     public static String table(Kernel kernel) {
@@ -72,13 +77,15 @@ public final class ProfileText {
                 .collect(Collectors.groupingBy(
                         activity -> List.of(
                                 activity.describe(),
-                                activity.callSite().map(site -> ", at " + site).orElse("")),
+                                activity.callSite()
+                                        .map(site -> ", at " + Excerpt.line(site))
+                                        .orElse("")),
                         LinkedHashMap::new,
                         Collectors.counting()));
         return groups.entrySet().stream()
                         .sorted(Map.Entry.<List<String>, Long>comparingByValue().reversed())
                         .limit(MOST_ROWS)
-                        .map(group -> "  " + Units.printable(group.getKey().get(0)) + ", "
+                        .map(group -> "  " + Excerpt.line(group.getKey().get(0)) + ", "
                                 + (group.getValue() == 1 ? "once" : group.getValue() + " times")
                                 + group.getKey().get(1))
                         .collect(Collectors.joining("\n"))
@@ -105,11 +112,12 @@ public final class ProfileText {
 
     public static String errors(List<KernelError> errors) {
         return "The simulator found " + Units.count(errors.size(), "kernel error", "kernel errors") + ":"
-                + errors.stream().map(error -> "\n  " + error).collect(Collectors.joining());
+                + errors.stream().limit(MOST_ROWS).map(error -> "\n  " + error).collect(Collectors.joining())
+                + more(errors.size());
     }
 
     static String some(List<String> names) {
-        return names.stream().limit(MOST_ROWS).collect(Collectors.joining(", "))
+        return names.stream().limit(MOST_ROWS).map(Excerpt::line).collect(Collectors.joining(", "))
                 + (names.size() > MOST_ROWS ? " and " + (names.size() - MOST_ROWS) + " more" : "");
     }
 

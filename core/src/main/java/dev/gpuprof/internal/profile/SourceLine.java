@@ -1,16 +1,26 @@
 package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.internal.shim.Names;
-import dev.gpuprof.internal.text.Units;
+import dev.gpuprof.internal.shim.RecordView;
 
 /**
- * A line of a kernel's program.
+ * A line of a kernel's program, or of a file that it includes.
  *
- * @param source the id of the program's text
- * @param number from 1; 0 where the compiler kept no line
+ * @param file the id of the included file's name; {@link Names#NONE} for the program's own text
+ * @param source the id of the text that holds the line
+ * @param number from 1; 0 where the line is not known
  */
-public record SourceLine(int source, int number) {
-    /** The whole program; empty if it came as a binary. */
+public record SourceLine(int file, int source, int number) {
+    static SourceLine of(RecordView note) {
+        return new SourceLine((int) note.handle(), note.source(), note.status());
+    }
+
+    /** Empty for the program's own text. */
+    public String fileName() {
+        return Names.text(file);
+    }
+
+    /** The whole text; empty if it came as a binary, or its file could not be read. */
     public String program() {
         return source == Names.TOO_MANY ? "" : Names.text(source);
     }
@@ -23,6 +33,11 @@ public record SourceLine(int source, int number) {
 
     @Override
     public String toString() {
-        return number < 1 ? "no source line" : "line " + number + ": " + Units.printable(text());
+        String name = Excerpt.line(fileName());
+        if (number < 1) {
+            return name.isEmpty() ? "no source line" : "an unknown line of " + name;
+        }
+        String code = Excerpt.line(text());
+        return "line " + number + (name.isEmpty() ? "" : " of " + name) + (code.isEmpty() ? "" : ": " + code);
     }
 }
