@@ -4,9 +4,9 @@ import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.KernelStats;
 import dev.gpuprof.internal.assertions.LowerBoundAssert;
+import dev.gpuprof.internal.profile.Excerpt;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -30,7 +30,7 @@ final class Checks {
 
         String describe() {
             String own = info.description() == null ? "" : info.description().value();
-            return (own.isEmpty() ? "" : own + ": ") + text.get();
+            return (own.isEmpty() ? "" : own + ": ") + Excerpt.message(text.get());
         }
     }
 
@@ -75,25 +75,13 @@ final class Checks {
     }
 
     LongAssert lowerBound(Subject subject, Supplier<Long> value, String why) {
-        Comparator<Long> onlyIfDecided = (bound, other) -> {
-            if (bound > other) {
-                return 1;
-            }
-            String refusal = "Not measured: " + subject.value() + ", which is at least " + bound + ". " + why;
-            if (soft != null) {
-                throw new AssertionError(refusal);
-            }
-            throw new GpuProfilingException(refusal);
-        };
         return attempt(value)
-                .map(read -> soft == null ? new LowerBoundAssert(read) : softLowerBound(soft, read))
-                .map(assertion -> assertion.as(subject::describe).usingComparator(onlyIfDecided, "a lower bound"))
+                .map(bound -> LowerBoundAssert.of(
+                                bound,
+                                "Not measured: " + subject.value() + ", which is at least " + bound + ". " + why,
+                                soft)
+                        .as(subject::describe))
                 .orElseGet(() -> new GpuSoftAssertions().proxy(LongAssert.class, Long.class, 0L));
-    }
-
-    @SuppressWarnings("unchecked") // proxy wants a class that is its own SELF
-    private static LongAssert softLowerBound(GpuSoftAssertions soft, Long value) {
-        return soft.proxy((Class<LongAssert>) (Class<?>) LowerBoundAssert.class, Long.class, value);
     }
 
     DoubleAssert ratio(Subject subject, Supplier<Double> value) {
