@@ -6,8 +6,8 @@ import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.Internals;
 import dev.gpuprof.internal.baseline.Baseline;
-import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.profile.Activity;
+import dev.gpuprof.internal.profile.Excerpt;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.ProfileText;
@@ -139,22 +139,17 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         });
     }
 
-    /** Other work ran on the device, but not this kernel. */
+    /** Other work ran on the device, but not this kernel. It refuses if a filter or a missing name could hide it. */
     public GpuProfileAssert doesNotLaunch(String kernel) {
         return check(profile -> {
             long launches = active(() -> profile.kernelsCalled(kernel)).stream()
                     .mapToLong(Kernel::launches)
                     .sum();
-            String filter = profile.spec().kernelFilter();
+            String named = "kernel \"" + Excerpt.line(kernel) + "\"";
             if (launches > 0) {
-                throw failed("Expected no launch of kernel \"" + kernel + "\", but it had " + launches + ".");
+                throw failed("Expected no launch of " + named + ", but it had " + launches + ".");
             }
-            boolean passes = filter == null || kernel.matches(filter);
-            Spec hiding = profile.spec().with(draft -> {
-                draft.device = null;
-                draft.kernelFilter = passes ? null : filter;
-            });
-            refuseFilters("launches of kernel \"" + kernel + "\"", hiding.launchFilters());
+            refuseFilters("launches of " + named, profile.filtersThatMayHide(kernel));
         });
     }
 
@@ -239,8 +234,8 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
 
     private static void refuseFilters(String what, List<String> filters) {
         if (!filters.isEmpty()) {
-            throw new GpuProfilingException("Not measured: " + what + ". The " + String.join(" and ", filters)
-                    + " may have left some out. Record without it.");
+            throw new GpuProfilingException("Not measured: " + what + ". The "
+                    + Excerpt.line(String.join(" and ", filters)) + " may have left some out. Record without it.");
         }
     }
 
@@ -275,7 +270,7 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
     }
 
     private AssertionError failed(String what) {
-        return failure("%s", what + "\n" + ProfileText.table(profile()));
+        return failure("%s", Excerpt.message(what + "\n" + ProfileText.table(profile())));
     }
 
     private String bySite(List<Total> totals) {

@@ -7,6 +7,7 @@ import static org.assertj.core.data.Percentage.withPercentage;
 
 import dev.gpuprof.Gpu;
 import dev.gpuprof.GpuComparison;
+import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.GpuRecording;
@@ -133,6 +134,25 @@ class AssertionsTest {
 
         assertThatThrownBy(() -> assertThat(gpu.profile()).doesNotLaunch("spin"))
                 .hasMessageStartingWith("Not measured");
+    }
+
+    @Test
+    void onlyAFilterThatLetsAPlainNameThroughCanShowItAbsent() {
+        GpuConfig all = GpuConfig.defaults();
+
+        assertThat(twoLaunches(all.withKernelFilter("increment|spin"))).doesNotLaunch("spin");
+        for (GpuConfig hiding : List.of(all.withLaunchRange(1, 1), all.withLaunchIds(1))) {
+            assertThatThrownBy(() -> assertThat(twoLaunches(hiding)).doesNotLaunch("spin"))
+                    .hasMessageContaining("may have left some out");
+        }
+    }
+
+    private GpuProfile twoLaunches(GpuConfig config) {
+        try (GpuRecording recording = GpuRecording.start(config)) {
+            cl.launch(increment);
+            cl.launch(increment);
+            return recording.profile();
+        }
     }
 
     @Test

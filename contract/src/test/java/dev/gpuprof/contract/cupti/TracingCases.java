@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.cupti;
 
+import static dev.gpuprof.assertj.GpuAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -68,9 +69,28 @@ class TracingCases extends OnFake {
         assertThat(record(() -> launch("late")).kernel("late").launches()).isEqualTo(1);
 
         Fake.set("nullNames", 1);
-        assertThat(record(() -> launch("late")).kernels())
-                .extracting(KernelStats::name)
-                .containsExactly("(unnamed kernel)");
+        GpuProfile nameless = record(() -> launch("late"));
+        assertThat(nameless.kernels()).extracting(KernelStats::name).containsExactly("(unnamed kernel)");
+        assertThatThrownBy(() -> assertThat(nameless).doesNotLaunch("late")).hasMessageContaining("without a name");
+    }
+
+    @Test
+    void aCppKernelThatRanIsNeverSaidToBeAbsent() {
+        Runnable work = () -> {
+            launch("reduce");
+            launch("_ZN2ns5scaleIfEEvPT_");
+        };
+        GpuProfile filtered = record(GpuConfig.defaults().withKernelFilter("reduce|scale"), work::run);
+        GpuProfile whole = record(work::run);
+
+        assertThatThrownBy(() -> assertThat(filtered).doesNotLaunch("scale"))
+                .hasMessageContaining("may have left some out");
+        for (String name : List.of("scale", "scale<float>", "ns::scale", "ns::scale<float>")) {
+            assertThatThrownBy(() -> assertThat(whole).doesNotLaunch(name)).hasMessageContaining("it had 1");
+        }
+        assertThatThrownBy(() -> assertThat(whole).doesNotLaunch("_ZN2ns5scaleIfEEvPT_"))
+                .hasMessageContaining("demangled");
+        assertThat(whole).doesNotLaunch("scale<double>");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.gpuprof.internal.profile;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.BackendReport.Coverage;
 import dev.gpuprof.internal.backend.Device;
@@ -15,6 +16,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -23,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A view of a capture. Every value leaves through here, and only if it was measured. */
 public final class Profile {
+    // What MSPTI, CUPTI and the other back ends call a kernel whose name the driver did not give.
+    private static final Set<String> NAMELESS = Set.of("(unnamed)", "(unnamed kernel)", "");
+    // Elsewhere a filter sees C++ signatures, or a kernel may lack its name.
+    private static final Set<Backend> PLAIN_NAMES = Set.of(Backend.OPENCL, Backend.SIMULATOR);
+
     private final Capture capture;
     private final List<String> regions;
     private final @Nullable Device device;
@@ -217,16 +224,39 @@ public final class Profile {
                 all.stream().filter(kernel -> kernel.name().equals(name)).toList();
         List<Kernel> found = exact.isEmpty()
                 ? all.stream()
-                        .filter(kernel -> ShortNames.of(kernel.name()).contains(name))
+                        .filter(kernel -> ShortNames.fits(name, kernel.name()))
                         .toList()
                 : exact;
-        if (found.isEmpty() && all.stream().anyMatch(kernel -> kernel.name().equals("(unnamed)"))) {
+        if (found.isEmpty() && all.stream().anyMatch(kernel -> NAMELESS.contains(kernel.name()))) {
             throw notMeasured(
-                    "kernel \"" + name + "\"",
-                    "Some kernels ran without a name, because they were registered before gpuprof was armed. "
+                    "kernel \"" + Excerpt.line(name) + "\"",
+                    "Some kernels ran without a name, as those may that were registered before gpuprof was armed. "
                             + "Start a recording first, or on Ascend preload libmspti.so.");
         }
+        if (found.isEmpty()
+                && name.startsWith("_Z")
+                && all.stream().anyMatch(kernel -> kernel.name().contains("("))) {
+            throw notMeasured(
+                    "kernel \"" + Excerpt.line(name) + "\"",
+                    "C++ kernels are recorded by their demangled names. Use the name that the source has.");
+        }
         return found;
+    }
+
+    /** The filters that may have left a launch of this kernel out of this view, in words. */
+    public List<String> filtersThatMayHide(String kernel) {
+        // A back end whose launches were all filtered out looks idle, so the idle ones count here.
+        List<Device> candidates = device != null ? List.of(device) : capture.devices();
+        Integer recorded = spec().device();
+        boolean namesArePlain = candidates.stream()
+                .filter(each -> recorded == null || each.index() == recorded)
+                .allMatch(each -> PLAIN_NAMES.contains(each.backend()));
+        String filter = spec().kernelFilter();
+        return spec().with(draft -> {
+                    draft.device = candidates.size() == 1 ? null : recorded;
+                    draft.kernelFilter = filter != null && namesArePlain && kernel.matches(filter) ? null : filter;
+                })
+                .launchFilters();
     }
 
     public Kernel kernel(String name) {
@@ -237,10 +267,10 @@ public final class Profile {
         List<String> names =
                 (found.isEmpty() ? kernels() : found).stream().map(Kernel::name).toList();
         if (!found.isEmpty()) {
-            throw new GpuProfilingException(
-                    "Several kernels are called \"" + name + "\". Use a full name: " + names + ".");
+            throw new GpuProfilingException("Several kernels are called \"" + Excerpt.line(name)
+                    + "\". Use a full name: " + ProfileText.some(names) + ".");
         }
-        throw new GpuProfilingException("No kernel \"" + name + "\" ran. "
+        throw new GpuProfilingException("No kernel \"" + Excerpt.line(name) + "\" ran. "
                 + (names.isEmpty() ? "No other kernel did either." : "These did: " + ProfileText.some(names) + "."));
     }
 

@@ -1,24 +1,28 @@
 package dev.gpuprof.internal.profile;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
-/** The short names of a demangled C++ kernel. */
+/** The names by which a C++ kernel can be looked up. */
 final class ShortNames {
     private ShortNames() {}
 
-    /** {@code void ns::scale<float>(float*)} is also ns::scale&lt;float&gt;, ns::scale and scale. */
-    static Set<String> of(String fullName) {
-        String name = fullName.replace("(anonymous namespace)::", "");
+    /**
+     * Whether the name is the full one without some of its parts: spaces, the return type, outer namespaces, template
+     * arguments or parameters. So {@code b::scale} fits {@code void a::b::scale<float>(float*)}.
+     */
+    static boolean fits(String name, String fullName) {
+        String whole = fullName.replace("(anonymous namespace)::", "");
         StringBuilder withTemplates = new StringBuilder();
         StringBuilder plain = new StringBuilder();
+        List<StringBuilder> forms = List.of(withTemplates, plain);
         int depth = 0;
-        for (int i = 0; i < name.length() && (depth > 0 || name.charAt(i) != '('); i++) {
-            char c = name.charAt(i);
+        int end = 0;
+        for (; end < whole.length() && (depth > 0 || whole.charAt(end) != '('); end++) {
+            char c = whole.charAt(end);
             if (c == ' ' && depth == 0) {
                 // What came before was the return type.
-                withTemplates.setLength(0);
-                plain.setLength(0);
+                forms.forEach(form -> form.setLength(0));
                 continue;
             }
             withTemplates.append(c);
@@ -26,7 +30,12 @@ final class ShortNames {
             plain.append(depth == 0 ? String.valueOf(c) : "");
             depth -= c == '>' ? 1 : 0;
         }
-        return Set.copyOf(
-                List.of(withTemplates.toString(), plain.toString(), plain.substring(plain.lastIndexOf(":") + 1)));
+        List<String> candidates = new ArrayList<>(List.of(whole));
+        for (StringBuilder form : forms) {
+            candidates.add(form.toString());
+            candidates.add(form + whole.substring(end));
+        }
+        String wanted = "::" + name.replace("(anonymous namespace)::", "").replace(" ", "");
+        return candidates.stream().anyMatch(each -> ("::" + each.replace(" ", "")).endsWith(wanted));
     }
 }

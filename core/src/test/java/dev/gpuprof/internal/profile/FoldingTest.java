@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -72,8 +73,18 @@ class FoldingTest {
 
     @Test
     void aCppKernelHasShortNames() {
-        assertThat(ShortNames.of("void ns::scale<std::pair<int, int>, (bool)1>(float*, int)"))
-                .containsOnly("ns::scale<std::pair<int, int>, (bool)1>", "ns::scale", "scale");
-        assertThat(ShortNames.of("(anonymous namespace)::add(int*)")).containsOnly("add");
+        String full = "void a::ns::scale<std::pair<int, int>, (bool)1>(float*, int)";
+
+        assertThat(List.of(
+                        "scale",
+                        "ns::scale",
+                        "a::ns::scale",
+                        "scale<std::pair<int,int>,(bool)1>",
+                        "scale(float *, int)",
+                        full.replace(", ", ",")))
+                .allMatch(name -> ShortNames.fits(name, full));
+        assertThat(List.of("cale", "s::scale", "a::scale", "ns", "scale<int>", "scale(int)", "pair", "void", ""))
+                .noneMatch(name -> ShortNames.fits(name, full));
+        assertThat(ShortNames.fits("add", "(anonymous namespace)::add(int*)")).isTrue();
     }
 }
