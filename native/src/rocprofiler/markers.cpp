@@ -13,13 +13,8 @@ namespace {
 
 constexpr size_t kMostOpenRanges = 65'536;
 
-struct Range {
-    NameId text;  // kNoName if it began while nobody wanted markers
-    int64_t start;
-};
-
 struct NestedRanges {
-    std::vector<Range> open;
+    std::vector<Record> open;
     size_t beyondLimit = 0;
 };
 thread_local NestedRanges nested;
@@ -27,21 +22,24 @@ thread_local NestedRanges nested;
 // These may end on another thread.
 struct StartedRanges {
     std::mutex mutex;
-    std::unordered_map<uint64_t, Range> open;
+    std::unordered_map<uint64_t, Record> open;
 };
 
-Range begin(const char* text) {
-    return {recorder().wants(Domain::Marker) ? intern(NameUse::Marker, textOrEmpty(text)) : kNoName, now()};
+// A range belongs to the recordings and the region of its start. No read waits for its end.
+Record begin(const char* text) {
+    Record range = newRecord(Kind::Mark);
+    if (!recorder().wants(Domain::Marker)) return range;
+    range.name = intern(NameUse::Marker, textOrEmpty(text));
+    range.flags = flag::kTimed;
+    recorder().admit(range);
+    recorder().withdraw(range);
+    range.start = now();
+    return range;
 }
 
-void report(const Range& range, int64_t end) {
-    if (range.text == kNoName) return;
-    Record record = newRecord(Kind::Mark);
-    record.name = range.text;
-    record.start = range.start;
-    record.end = end;
-    record.flags = flag::kTimed;
-    recorder().report(record);
+void report(Record range, int64_t end) {
+    range.end = end;
+    if (range.recordings != 0) recorder().emit(range);
 }
 
 void reportOverflow() {
@@ -59,15 +57,15 @@ void pop() {
     if (nested.beyondLimit > 0) {
         nested.beyondLimit--;
     } else if (!nested.open.empty()) {
-        const Range range = nested.open.back();
+        const Record range = nested.open.back();
         nested.open.pop_back();
         report(range, now());
     }
 }
 
 void start(uint64_t id, const char* text) {
-    const Range range = begin(text);
-    if (range.text == kNoName) return;
+    const Record range = begin(text);
+    if (range.recordings == 0) return;
     auto& started = immortal<StartedRanges>();
     const std::lock_guard lock(started.mutex);
     if (started.open.size() == kMostOpenRanges) return reportOverflow();
@@ -90,7 +88,7 @@ void onMarker(const Event& event) {
     const auto& marker = event.as<abi::Marker>();
     switch (event.operation) {
         case abi::kMark: {
-            const Range instant = begin(marker.text);
+            const Record instant = begin(marker.text);
             return report(instant, instant.start);
         }
         case abi::kRangePush:

@@ -48,7 +48,7 @@ class RocprofilerContractTest {
         ChildJvm jvm = checks(sdk, TracingChecks.class, CounterChecks.class)
                 .variable("FAKE_ROCM_GPUS", "gfx90a,gfx942,-gfx1100");
 
-        assertThat(jvm.run().succeeded()).contains("contract: 22 of 22 passed");
+        assertThat(jvm.run().succeeded()).contains("contract: 25 of 25 passed");
     }
 
     @ParameterizedTest(name = "with the functions of {0}")

@@ -18,6 +18,7 @@ import dev.gpuprof.GpuRegion;
 import dev.gpuprof.GpuSubscription;
 import dev.gpuprof.KernelStats;
 import dev.gpuprof.LaunchShape;
+import dev.gpuprof.assertj.GpuSoftAssertions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -178,6 +179,60 @@ class TracingChecks {
                         .orElseThrow())))
                 .extracting(GpuActivity::name)
                 .containsExactly("across threads", "outer", "mark");
+    }
+
+    @Test
+    void aRangeBelongsToTheRegionAndTheRecordingOfItsStart() {
+        GpuConfig markers = GpuConfig.defaults().plusDomains(GpuDomain.MARKER);
+        GpuProfile outer = record(markers, () -> {
+            long started;
+            try (GpuRegion region = Gpu.region("first")) {
+                started = hip().roctxRangeStartA("started");
+                hip().roctxRangePushA("pushed");
+            }
+            try (GpuRegion region = Gpu.region("second")) {
+                GpuProfile inner = record(markers, () -> {
+                    hip().roctxRangePop();
+                    hip().roctxRangeStop(started);
+                });
+                assertThat(inner.activities()).isEmpty();
+            }
+        });
+
+        assertThat(outer.region("first").activities())
+                .extracting(GpuActivity::name)
+                .containsExactlyInAnyOrder("started", "pushed");
+        assertThat(outer.region("second").activities()).isEmpty();
+    }
+
+    @Test
+    void aPartialTotalStaysPartialInEveryView() {
+        GpuProfile profile = record(GpuConfig.defaults(), () -> {
+            try (GpuRegion region = Gpu.region("upload")) {
+                hip().hipMemcpyAsync(FakeRocm.TO_DEVICE, 4096);
+            }
+        });
+        GpuSoftAssertions softly = new GpuSoftAssertions();
+
+        for (GpuProfile view : List.of(profile, profile.region("upload"), profile.onDevice(0))) {
+            assertThat(view).bytesToDevice().isGreaterThanOrEqualTo(4096);
+            assertThatThrownBy(() -> assertThat(view).bytesToDevice().matches(bytes -> bytes < 5000))
+                    .hasMessageStartingWith("Not measured: bytesToDevice, which is at least 4096.");
+        }
+        softly.assertThat(profile).region("upload").onDevice(0).bytesToDevice().isNotIn(5000L);
+        assertThat(softly.assertionErrorsCollected()).singleElement().asString().contains("at least 4096");
+    }
+
+    @Test
+    void aKernelOnAnotherDeviceIsNotKnownToBeAbsent() {
+        GpuProfile profile = record(GpuConfig.defaults().withDevice(0), () -> {
+            launch("increment");
+            hip().hipLaunchKernel("spin.kd", 1, 0);
+        });
+
+        assertThat(profile).onDevice(0).doesNotLaunch("spin");
+        assertThatThrownBy(() -> assertThat(profile).doesNotLaunch("spin"))
+                .hasMessageContaining("The device 0 may have left some out");
     }
 
     @Test
