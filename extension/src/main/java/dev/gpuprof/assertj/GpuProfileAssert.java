@@ -49,6 +49,14 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         return total(Total.BYTES_FROM_DEVICE);
     }
 
+    public AbstractLongAssert<?> copiesToDevice() {
+        return total(Total.COPIES_TO_DEVICE);
+    }
+
+    public AbstractLongAssert<?> copiesFromDevice() {
+        return total(Total.COPIES_FROM_DEVICE);
+    }
+
     public AbstractLongAssert<?> bytesWithinDevice() {
         return total(Total.BYTES_WITHIN_DEVICE);
     }
@@ -73,6 +81,13 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
     public AbstractLongAssert<?> peakAllocatedBytes() {
         return checks.count(
                 subject("peakAllocatedBytes"), () -> active(actual::peakAllocatedBytes, GpuActivity.Kind.ALLOCATION));
+    }
+
+    /** Here an allocation counts as activity. A failure lists the buffers by the line that allocated them. */
+    public AbstractLongAssert<?> leakedBytes() {
+        return checks.count(
+                subject("leakedBytes", () -> ProfileText.byCallSite(profile().leaks())),
+                () -> active(actual::leakedBytes, GpuActivity.Kind.ALLOCATION));
     }
 
     /** Here a build counts as activity. */

@@ -44,6 +44,8 @@ class AssertionsTest {
         List<Consumer<GpuProfileAssert>> limits = List.of(
                 it -> it.launches().isLessThan(5),
                 it -> it.bytesFromDevice().isZero(),
+                it -> it.copiesToDevice().isZero(),
+                it -> it.copiesFromDevice().isZero(),
                 it -> it.builds().isZero(),
                 it -> it.kernelTime().isLessThan(Duration.ofSeconds(1)),
                 it -> it.busyTime().isZero(),
@@ -55,6 +57,8 @@ class AssertionsTest {
 
         assertThat(empty).hasNoActivity();
         assertThatThrownBy(() -> assertThat(empty).hasNoLeakedBuffers())
+                .hasMessageContaining("nothing ran on a device");
+        assertThatThrownBy(() -> assertThat(empty).leakedBytes().isZero())
                 .hasMessageContaining("nothing ran on a device");
         assertThatThrownBy(() -> assertThat(fellBack).hasNoActivity()).hasMessageContaining("64 B allocated, once");
         for (Consumer<GpuProfileAssert> limit : limits) {
@@ -105,6 +109,20 @@ class AssertionsTest {
                         + readLine + "\\)");
         assertThatThrownBy(() -> assertThat(profile).hasNoLeakedBuffers())
                 .hasMessageContaining("10 were not:\n  16 B allocated, 10 times, at AssertionsTest.step(");
+    }
+
+    @Test
+    void copiesAndLeakedBytesAreCountedAndShownWithTheirJavaLines(GpuRecording gpu) {
+        GpuProfile profile = gpu.measure(() -> {
+            cl.write(data, 8);
+            IntStream.range(0, 10).forEach(i -> step());
+        });
+
+        assertThat(profile).copiesToDevice().isOne();
+        assertThatThrownBy(() -> assertThat(profile).copiesFromDevice().isOne())
+                .hasMessageContainingAll("but was: 10L", "4096 B to the host, 10 times, at AssertionsTest.step(");
+        assertThatThrownBy(() -> assertThat(profile).leakedBytes().isZero())
+                .hasMessageContainingAll("but was: 160L", "16 B allocated, 10 times, at AssertionsTest.step(");
     }
 
     private int readLine;
