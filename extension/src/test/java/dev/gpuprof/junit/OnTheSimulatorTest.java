@@ -59,6 +59,22 @@ class OnTheSimulatorTest {
     }
 
     @Test
+    @GpuProfiled
+    void aLongKernelNameDoesNotWidenEveryRow(GpuRecording gpu) {
+        String name = "k".repeat(5000);
+        Shared.CL.launch(Shared.CL.kernel(
+                Shared.CL.build("kernel void " + name + "(global int* y) { y[get_global_id(0)] = 1; }", ""),
+                name,
+                Shared.DATA));
+        Shared.launch(1);
+
+        assertThatThrownBy(() -> assertThat(gpu.profile()).launches().isZero())
+                .message()
+                .contains("increment", "but was: 2L")
+                .hasSizeLessThan(2000);
+    }
+
+    @Test
     void hasNoKernelErrorsWorksWithoutTheExtension() {
         try (GpuRecording gpu = GpuRecording.start(GpuConfig.defaults())) {
             assertThat(gpu.measure(() -> Shared.launch(1))).hasNoKernelErrors();

@@ -104,7 +104,7 @@ public final class ProfileText {
                 .sorted(Comparator.comparingLong(named -> -named.getValue().getValue()))
                 .limit(MOST_LINES)
                 .forEach(named -> table.row(
-                        named.getKey(),
+                        Excerpt.line(named.getKey()),
                         named.getValue().getValue().toString(),
                         named.getValue().getKey().toString()));
         return table.isEmpty() ? "" : table.toString();
@@ -145,7 +145,7 @@ public final class ProfileText {
     }
 
     private static List<String> row(String label, Kernel kernel, Set<String> counters) {
-        List<String> row = new ArrayList<>(List.of(label, String.valueOf(kernel.launches())));
+        List<String> row = new ArrayList<>(List.of(Excerpt.line(label), String.valueOf(kernel.launches())));
         if (!kernel.isSimulated()) {
             row.add(orNotMeasured(() -> Units.time(kernel.totalTime())));
             row.add(orNotMeasured(() -> Units.time(kernel.percentileTime(50))));

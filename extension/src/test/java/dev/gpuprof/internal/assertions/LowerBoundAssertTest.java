@@ -212,8 +212,8 @@ class LowerBoundAssertTest {
             each.accept(LowerBoundAssert.of(100, WHY, softly));
             assertThat(softly.assertionErrorsCollected()).hasSizeGreaterThan(before);
         }
-        assertThat(softly.assertionErrorsCollected()).allSatisfy(error -> assertThat(error)
-                .hasMessageContaining(WHY));
+        assertThat(softly.assertionErrorsCollected())
+                .allSatisfy(error -> assertThat(error).hasMessageContaining(WHY));
     }
 
     @Test
