@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gpuprof.internal.files.Delimited;
 import dev.gpuprof.internal.text.Units;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,18 +29,23 @@ class BaselineParserTest {
             List.of("total", "bytesToDevice", "100"),
             List.of("total", "kernelTime", "2500", "7.5%"));
 
+    private static final List<String> CLEAN = List.of(
+            "kernel:void add<int, 2>(int*)|flops.fp32|4096|null",
+            "total|bytesToDevice|100|null",
+            "total|kernelTime|2500|7.5");
+
+    private static List<String> values(BaselineFile file) {
+        return file.lines().stream()
+                .map(line -> String.join(
+                        "|", line.scope(), line.metric(), Units.plain(line.value()), String.valueOf(line.tolerance())))
+                .sorted()
+                .toList();
+    }
+
     private static List<String> read(byte[] content) throws IOException {
         Path file = Files.write(Files.createTempFile("baseline", ".tsv"), content);
         try {
-            return BaselineParser.read(file).lines().stream()
-                    .map(line -> String.join(
-                            "|",
-                            line.scope(),
-                            line.metric(),
-                            Units.plain(line.value()),
-                            String.valueOf(line.tolerance())))
-                    .sorted()
-                    .toList();
+            return values(BaselineParser.read(file));
         } finally {
             Files.delete(file);
         }
@@ -68,10 +75,49 @@ class BaselineParserTest {
 
         assertThat(read(text.getBytes(
                         text.startsWith("\uFEFF") && random.nextBoolean() ? StandardCharsets.UTF_16LE : UTF_8)))
-                .containsExactly(
-                        "kernel:void add<int, 2>(int*)|flops.fp32|4096|null",
-                        "total|bytesToDevice|100|null",
-                        "total|kernelTime|2500|7.5");
+                .isEqualTo(CLEAN);
+    }
+
+    @Property(tries = 200, seed = "6")
+    void reorderedAndExtraColumnsReadTheSameAndSurviveWriting(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Integer> order = new ArrayList<>(List.of(0, 1, 2, 3, 4, 5).subList(0, 4 + random.nextInt(3)));
+        Collections.shuffle(order, random);
+        char delimiter = "\t;,".charAt(random.nextInt(3));
+        List<String> notes = List.of("", "12", "5%", "#12", "total", "a \"b\", c; d", "format");
+        List<List<String>> rows =
+                new ArrayList<>(List.of(List.of("Scope", "metric", "VALUE", "tolerance", "note", "owner")));
+        for (List<String> row : ROWS) {
+            List<String> cells = new ArrayList<>(row);
+            while (cells.size() < 6) {
+                cells.add(cells.size() == 3 ? "" : notes.get(random.nextInt(notes.size())));
+            }
+            rows.add(cells);
+        }
+        String text = rows.stream()
+                .map(row -> Delimited.join(order.stream().map(row::get).toList(), delimiter))
+                .collect(Collectors.joining("\n"));
+
+        BaselineFile file = BaselineParser.parse(Path.of("b.tsv"), text);
+
+        assertThat(values(file)).isEqualTo(CLEAN);
+        assertThat(BaselineParser.parse(Path.of("b.tsv"), file.toText()).lines())
+                .isEqualTo(file.lines());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "scope,metric,value,value|total,launches,3,4|names a column twice",
+                "metric,scope,value,slack|launches,total,3,5%|no column \"tolerance\"",
+                "metric,scope,value|launches,total,3,4|is in no column",
+                "metric,scope,value,note|launches,total,,4|expected scope, metric, value",
+                "metric,scope,value|value,metric,scope|another header is on line 1"
+            })
+    void unclearColumnsAreRefused(String header, String line, String message) {
+        assertThatThrownBy(() -> read((header + "\nformat,version,2\n" + line).getBytes(UTF_8)))
+                .hasMessageContaining(message);
     }
 
     @ParameterizedTest
@@ -98,7 +144,8 @@ class BaselineParserTest {
                 "reduce\tbuilds\t1|neither total nor kernel:NAME",
                 "total\tLAUNCHES\t4|also on line 2",
                 "=======|merge marker",
-                "format\tversion\t2|Upgrade gpuprof"
+                "format\tversion\t2|another line gives format version 1",
+                "format\tversion\t3|Upgrade gpuprof"
             })
     void whatIsAmbiguousNamesFileAndLine(String line, String message) {
         assertThatThrownBy(() -> read(("format\tversion\t1\ntotal\tlaunches\t3\n" + line).getBytes(UTF_8)))
