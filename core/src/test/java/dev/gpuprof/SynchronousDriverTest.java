@@ -1,5 +1,6 @@
 package dev.gpuprof;
 
+import dev.gpuprof.internal.results.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -145,10 +146,10 @@ class SynchronousDriverTest {
                 assertThat(last.duration()).isPresent();
 
                 ResultFile result = Results.of(
-                        new Results.Subject("test", "id", "name"),
+                        new Results.Subject("test", "id", "name", false),
                         Runs.now(Path.of("."), Runs.started()),
                         profile.profile,
-                        Results.Outcome.PASSED);
+                        Outcome.PASSED);
                 assertThat(result.timeline()).hasSize(limit - 1);
                 assertThat(result.eventsOmitted()).isEqualTo(1);
             }

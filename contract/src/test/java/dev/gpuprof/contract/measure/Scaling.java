@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.measure;
 
+import dev.gpuprof.internal.results.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gpuprof.internal.cli.compare.Comparison;
@@ -62,9 +63,9 @@ final class Scaling {
     private static Path write(String name, int count, Profile profile) throws IOException {
         Path folder = Path.of("target", name);
         for (int i = 0; i < count; i++) {
-            Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i);
+            Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i, false);
             ResultsFolder.write(
-                    folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Results.Outcome.PASSED));
+                    folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Outcome.PASSED));
         }
         return folder;
     }

@@ -6,6 +6,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
@@ -13,8 +14,10 @@ import com.google.gson.stream.JsonToken;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.text.Units;
 import java.io.EOFException;
+import java.io.FileReader;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Strict JSON within stated limits. It keeps the JSON library, which is shaded, out of other modules. */
 public final class JsonFile {
-    private static final long MOST_BYTES = 64L << 20;
+    public static final long MOST_BYTES = 64L << 20;
+
     private static final int DEEPEST = 32;
     private static final Gson JSON =
             new GsonBuilder().setStrictness(Strictness.STRICT).create();
@@ -61,6 +65,21 @@ public final class JsonFile {
             throw TextFile.refuse(file, "it is cut short. Copy it again, or repeat the run");
         } catch (IOException | JsonParseException | IllegalStateException e) {
             throw TextFile.refuse(file, "it is not valid JSON (" + brief(e) + ")");
+        }
+    }
+
+    /** The members of an object up to the named one, without reading on; empty if it lacks that, or cannot be read. */
+    public static Optional<Node> readUpTo(Path file, String last) {
+        try (JsonReader reader = new JsonReader(new FileReader(file.toFile(), StandardCharsets.UTF_8))) {
+            reader.setNestingLimit(DEEPEST);
+            JsonObject head = new JsonObject();
+            reader.beginObject();
+            while (!head.has(last)) {
+                head.add(reader.nextName(), JSON.getAdapter(JsonElement.class).read(reader));
+            }
+            return Optional.of(new Node(head));
+        } catch (IOException | JsonParseException | IllegalStateException e) {
+            return Optional.empty();
         }
     }
 
@@ -118,6 +137,11 @@ public final class JsonFile {
             return element.isJsonPrimitive() && element.getAsJsonPrimitive().isNumber()
                     ? OptionalDouble.of(element.getAsDouble())
                     : OptionalDouble.empty();
+        }
+
+        @Override
+        public String toString() {
+            return element.toString();
         }
 
         public <T> T as(Class<T> type) {

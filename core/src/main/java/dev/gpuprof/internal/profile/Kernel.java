@@ -8,6 +8,7 @@ import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.config.Validation;
 import dev.gpuprof.internal.shim.Names;
+import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
 import java.time.Duration;
 import java.util.Comparator;

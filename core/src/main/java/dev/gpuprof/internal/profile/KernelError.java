@@ -2,6 +2,7 @@ package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.shim.RecordView;
+import dev.gpuprof.internal.text.Excerpt;
 import java.util.Optional;
 
 /** A bug that the simulator found. A race on two lines has both. */

@@ -10,6 +10,7 @@ import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
 import dev.gpuprof.internal.shim.Names;
+import dev.gpuprof.internal.text.Excerpt;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -157,6 +158,11 @@ public final class Profile {
     public boolean hasDeviceActivity() {
         return Arrays.stream(Total.values())
                 .anyMatch(total -> total != Total.ALLOCATED_BYTES && total != Total.BUILDS && seen(total.kind()) > 0);
+    }
+
+    /** The same, with allocating and building. */
+    public boolean hasAnyWork() {
+        return Arrays.stream(Total.values()).anyMatch(total -> seen(total.kind()) > 0);
     }
 
     public long peakAllocatedBytes() {

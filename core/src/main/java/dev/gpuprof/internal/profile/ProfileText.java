@@ -2,6 +2,7 @@ package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Table;
 import dev.gpuprof.internal.text.Units;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.shim.RecordView;
+import dev.gpuprof.internal.text.Excerpt;
 
 /**
  * A line of a kernel's program, or of a file that it includes.

@@ -1,5 +1,7 @@
 package dev.gpuprof.internal.results;
 
+import static java.util.Map.entry;
+
 import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Total;
@@ -9,25 +11,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** How metrics are named, and measured, as rows of JMH. */
 public final class JmhLabels {
     public static final String PREFIX = "gpu.";
     public static final String BUSY = "gpu.busy";
     public static final String BACKLOG = "gpu.backlog";
-    public static final String API = "gpu.api.";
+    /** How much too high the counts may be, in percent. */
+    public static final String ROUNDING = "gpu.rounding";
+    /** Present if kernels were checked. */
+    public static final String KERNEL_ERRORS = PREFIX + KernelErrors.NAME;
+    /** Before a fingerprint from {@link KernelErrors}. */
+    public static final String ERROR = "gpu.error.";
 
     private static final String KERNEL = "gpu.kernel.";
     private static final String AT_LEAST = ".atLeast";
-    private static final Map<String, String> RENAMED = Map.of(
-            Metrics.KERNEL_TIME,
-            "time",
-            Total.BYTES_TO_DEVICE.label(),
-            "bytes.toDevice",
-            Total.BYTES_FROM_DEVICE.label(),
-            "bytes.fromDevice",
-            Total.MAPPED_BYTES.label(),
-            "bytes.mapped");
+    private static final Map<String, String> RENAMED = Map.ofEntries(
+            entry(Metrics.KERNEL_TIME, "time"),
+            entry(Total.BYTES_TO_DEVICE.label(), "bytes.toDevice"),
+            entry(Total.BYTES_FROM_DEVICE.label(), "bytes.fromDevice"),
+            entry(Total.BYTES_WITHIN_DEVICE.label(), "bytes.withinDevice"),
+            entry(Total.MAPPED_BYTES.label(), "bytes.mapped"),
+            entry(Total.FILLED_BYTES.label(), "bytes.filled"),
+            entry(Total.COMMUNICATED_BYTES.label(), "bytes.communicated"),
+            entry(Total.ALLOCATED_BYTES.label(), "bytes.allocated"),
+            entry(Metrics.LEAKED_BYTES, "bytes.leaked"),
+            entry(Metrics.PEAK_BYTES, "bytes.peak"),
+            entry(Total.COPIES_TO_DEVICE.label(), "copies.toDevice"),
+            entry(Total.COPIES_FROM_DEVICE.label(), "copies.fromDevice"));
 
     private JmhLabels() {}
 
@@ -43,9 +55,10 @@ public final class JmhLabels {
         boolean atLeast = label.endsWith(AT_LEAST);
         String rest = label.substring(PREFIX.length(), label.length() - (atLeast ? AT_LEAST.length() : 0));
         String scope = Metric.TOTAL;
-        if (label.startsWith(KERNEL) && label.lastIndexOf('.') > KERNEL.length()) {
-            scope = Metric.KERNEL + label.substring(KERNEL.length(), label.lastIndexOf('.'));
-            rest = label.substring(label.lastIndexOf('.') + 1);
+        int end = endOfKernelName(label);
+        if (label.startsWith(KERNEL) && end >= KERNEL.length()) {
+            scope = Metric.KERNEL + label.substring(KERNEL.length(), end);
+            rest = label.substring(end + 1);
         }
         String row = rest;
         String name = RENAMED.entrySet().stream()
@@ -53,14 +66,24 @@ public final class JmhLabels {
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(row);
-        Metric.Kind kind = Metric.Kind.EXACT;
-        if (name.equals(Metrics.KERNEL_TIME)) {
-            kind = Metric.Kind.TIME;
-        } else if (PortableCounters.find(name).isPresent()
-                || Backend.ofCounter(name).isPresent()) {
-            kind = Metric.kindOfCounter(name, simulated);
-        }
-        return new Metric(scope, name, kind, unit, BigDecimal.valueOf(value), atLeast ? Boolean.TRUE : null, samples);
+        return new Metric(
+                scope,
+                name,
+                Metric.kindOf(name, simulated),
+                unit,
+                BigDecimal.valueOf(value),
+                atLeast ? Boolean.TRUE : null,
+                samples);
+    }
+
+    // The names of both kernels and counters may hold dots.
+    private static int endOfKernelName(String label) {
+        return IntStream.range(KERNEL.length(), label.length())
+                .filter(at -> label.charAt(at) == '.')
+                .filter(at -> PortableCounters.find(label.substring(at + 1)).isPresent()
+                        || Backend.ofCounter(label.substring(at + 1)).isPresent())
+                .findFirst()
+                .orElse(label.lastIndexOf('.'));
     }
 
     /** Times become microseconds. Quotients stay as they are. */

@@ -1,6 +1,7 @@
 package dev.gpuprof.internal.results;
 
 import com.google.gson.annotations.SerializedName;
+import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import java.math.BigDecimal;
@@ -49,6 +50,9 @@ public record Metric(
         ResultFile.require(kind, "a metric's kind");
         ResultFile.require(unit, "a metric's unit");
         ResultFile.require(value, "a metric's value");
+        if (!scope.equals(TOTAL) && !scope.startsWith(KERNEL)) {
+            throw new IllegalArgumentException("the scope \"" + scope + "\" is neither total nor kernel:NAME");
+        }
         if (Math.abs(value.scale()) > 400 || value.precision() > 400) {
             throw new IllegalArgumentException("the value of " + name + " is out of range");
         }
@@ -71,8 +75,30 @@ public record Metric(
         return new Metric(scope, name, kind, unit, mean, atLeast, values);
     }
 
+    public boolean isTotal() {
+        return scope.equals(TOTAL);
+    }
+
     public boolean isLowerBound() {
         return Boolean.TRUE.equals(atLeast);
+    }
+
+    /** For a metric of which only the name is known. */
+    public static Kind kindOf(String name, boolean simulated) {
+        if (name.equals(Metrics.KERNEL_TIME) || name.equals(Metrics.BUSY_TIME)) {
+            return Kind.TIME;
+        }
+        if (name.equals(Metrics.API_CALLS)) {
+            return Kind.DERIVED;
+        }
+        return isCounter(name) ? kindOfCounter(name, simulated) : Kind.EXACT;
+    }
+
+    /** Whether it has to be counted inside kernels. Work-items follow from the launches. */
+    public static boolean isCounter(String name) {
+        return !name.equals(Metrics.WORK_ITEMS)
+                && (PortableCounters.find(name).isPresent()
+                        || Backend.ofCounter(name).isPresent());
     }
 
     public static Kind kindOfCounter(String name, boolean simulated) {

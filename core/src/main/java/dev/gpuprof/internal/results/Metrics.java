@@ -25,6 +25,8 @@ public final class Metrics {
     public static final String LEAKED_BYTES = "leakedBytes";
     public static final String PEAK_BYTES = "peakAllocatedBytes";
     public static final String WORK_ITEMS = "workItems";
+    /** No metric: what is not measured when no kernel has values of its own. */
+    public static final String KERNELS = "kernels";
     /** Before a function's name: its calls. */
     public static final String API = "api.";
     /** The calls of all functions. It is present only if all were recorded, so one without a metric had no call. */
@@ -55,7 +57,7 @@ public final class Metrics {
         }
         attempt(Metric.TOTAL, KERNEL_TIME, () -> addKernelValues(Metric.TOTAL, profile.allKernels()));
         addTime(Metric.TOTAL, BUSY_TIME, profile::busyTime);
-        attempt(Metric.TOTAL, "kernels", () -> profile.kernels().forEach(kernel -> {
+        attempt(Metric.TOTAL, KERNELS, () -> profile.kernels().forEach(kernel -> {
             String scope = Metric.KERNEL + kernel.name();
             addCount(scope, Total.LAUNCHES.label(), "#", kernel::launches);
             addKernelValues(scope, kernel);

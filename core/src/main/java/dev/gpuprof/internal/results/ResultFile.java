@@ -2,13 +2,17 @@ package dev.gpuprof.internal.results;
 
 import dev.gpuprof.internal.backend.Backend;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One test's or benchmark's results, exactly as in its JSON file. docs/file-formats.md describes each member. The
- * constructors refuse a file that lacks one, since a missing number must not read as zero.
+ * One test's or benchmark's results, as in its JSON file but for what {@link StoredForm} changes. docs/file-formats.md
+ * describes each member. The constructors refuse a file that lacks one, since a missing number must not read as zero.
  */
 public record ResultFile(
         String format,
@@ -26,10 +30,17 @@ public record ResultFile(
         List<KernelDetail> kernels,
         List<Site> sites,
         List<Event> timeline,
-        Long eventsOmitted) {
+        Long eventsOmitted,
+        @Nullable Map<String, String> kernelErrors,
+        @Nullable Boolean unstableId,
+        @Nullable Double overcount,
+        @Nullable String omitted,
+        @Nullable Map<String, String> texts) {
 
     public static final String FORMAT = "gpuprof-results";
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
+    public static final String TEST = "test";
+    public static final String BENCHMARK = "benchmark";
 
     public ResultFile {
         require(kind, "kind");
@@ -38,51 +49,129 @@ public record ResultFile(
         require(outcome, "outcome");
         require(run, "run");
         require(backend, "backend");
-        require(notMeasured, "notMeasured");
+        require(notMeasured, "notMeasured").values().forEach(why -> require(why, "a reason in notMeasured"));
         require(eventsOmitted, "eventsOmitted");
         devices = list(devices, "devices");
         metrics = list(metrics, "metrics");
         kernels = list(kernels, "kernels");
         sites = list(sites, "sites");
         timeline = list(timeline, "timeline");
+        Set<String> keys = new HashSet<>();
+        for (Metric metric : metrics) {
+            if (!keys.add(metric.key())) {
+                throw new IllegalArgumentException("it has two values for " + metric.key());
+            }
+        }
+        if (kernelErrors != null) {
+            kernelErrors.values().forEach(what -> require(what, "an entry of kernelErrors"));
+        }
+        if (overcount != null && !(overcount >= 0 && Double.isFinite(overcount))) {
+            throw new IllegalArgumentException("overcount is out of range");
+        }
     }
 
     public boolean isSimulated() {
         return backend.equals(Backend.SIMULATOR.label());
     }
 
-    /** The same result with other numbers. */
-    public ResultFile withMetrics(List<Metric> others, Map<String, String> reasons) {
+    /** A copy with some members changed. */
+    public ResultFile with(Consumer<Draft> change) {
+        Draft draft = new Draft(this);
+        change.accept(draft);
         return new ResultFile(
                 format,
                 version,
                 kind,
                 id,
                 name,
-                outcome,
-                failure,
-                run,
-                backend,
-                devices,
-                others,
-                reasons,
-                kernels,
-                sites,
-                timeline,
-                eventsOmitted);
+                draft.outcome.label(),
+                draft.outcome.message(),
+                draft.run,
+                draft.backend,
+                draft.devices,
+                draft.metrics,
+                draft.notMeasured,
+                draft.kernels,
+                draft.sites,
+                draft.timeline,
+                draft.eventsOmitted,
+                draft.kernelErrors,
+                unstableId,
+                draft.overcount,
+                draft.omitted,
+                draft.texts);
+    }
+
+    /** The members that {@link #with} can change. */
+    public static final class Draft {
+        public Outcome outcome;
+        public Run run;
+        public String backend;
+        public List<UsedDevice> devices;
+        public List<Metric> metrics;
+        public Map<String, String> notMeasured;
+        public List<KernelDetail> kernels;
+        public List<Site> sites;
+        public List<Event> timeline;
+        public long eventsOmitted;
+        public @Nullable Map<String, String> kernelErrors;
+        public @Nullable Double overcount;
+
+        @Nullable
+        String omitted;
+
+        @Nullable
+        Map<String, String> texts;
+
+        private Draft(ResultFile from) {
+            outcome = new Outcome(from.outcome, from.failure);
+            run = from.run;
+            backend = from.backend;
+            devices = from.devices;
+            metrics = from.metrics;
+            notMeasured = from.notMeasured;
+            kernels = from.kernels;
+            sites = from.sites;
+            timeline = from.timeline;
+            eventsOmitted = from.eventsOmitted;
+            kernelErrors = from.kernelErrors;
+            overcount = from.overcount;
+            omitted = from.omitted;
+            texts = from.texts;
+        }
     }
 
     /**
-     * Tells a file of this build from one left by an earlier build.
+     * Tells a file of this build from one left by an earlier build, and the runs of one test in a build from each other.
      *
      * @param started when the build began, in ISO 8601
      * @param origin a hash of the machine and folder, so that CI shards differ
+     * @param module where in the project the test ran; version 1 does not say
+     * @param execution from 1, among those of this build and module that ran the test; version 1 does not say
      */
-    public record Run(String started, String written, String origin) {
+    public record Run(
+            String started,
+            String written,
+            String origin,
+            @Nullable String module,
+            @Nullable Integer execution) {
         public Run {
             Instant.parse(require(started, "run.started"));
             Instant.parse(require(written, "run.written"));
             require(origin, "run.origin");
+        }
+
+        /** The same for all files that one build wrote to one folder. */
+        public String stamp() {
+            return origin + " " + started;
+        }
+
+        public int executionNumber() {
+            return execution == null ? 1 : execution;
+        }
+
+        public Run inExecution(int number) {
+            return new Run(started, written, origin, module, number);
         }
     }
 
@@ -109,22 +198,39 @@ public record ResultFile(
             sources = list(sources, "a kernel's sources");
             errors = list(errors, "a kernel's errors");
         }
-    }
 
-    /** @param lines counts by line number and counter name; line 0 has what the compiler gave no line */
-    public record Source(String text, Map<Integer, Map<String, Long>> lines) {
-        public Source {
-            require(text, "text");
-            require(lines, "lines");
+        KernelDetail withTexts(UnaryOperator<String> change) {
+            List<Source> changed = sources.stream()
+                    .map(source -> new Source(change.apply(source.text()), source.lines(), source.file()))
+                    .toList();
+            return new KernelDetail(name, percentileNanos, shapes, programs, changed, errors);
         }
     }
 
-    /** @param source an index into the kernel's sources */
+    /**
+     * @param lines counts by line number and counter name; line 0 has what the compiler gave no line
+     * @param file the name of an included file; absent for the program's own text
+     */
+    public record Source(
+            String text,
+            Map<Integer, Map<String, Long>> lines,
+            @Nullable String file) {
+        public Source {
+            require(text, "text");
+            require(lines, "lines").values().forEach(counts -> require(counts, "a line's counters"));
+        }
+    }
+
+    /**
+     * @param source an index into the kernel's sources
+     * @param otherSource that of the other line, if it differs
+     */
     public record Bug(
             String what,
             Integer source,
             Integer line,
-            @Nullable Integer otherLine) {
+            @Nullable Integer otherLine,
+            @Nullable Integer otherSource) {
         public Bug {
             require(what, "what");
             require(source, "source");

@@ -1,9 +1,11 @@
 package dev.gpuprof.internal.results;
 
 import dev.gpuprof.GpuActivity;
+import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.profile.Activity;
 import dev.gpuprof.internal.profile.Kernel;
+import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.SourceLine;
 import dev.gpuprof.internal.profile.Total;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -29,25 +32,48 @@ public final class Results {
      *
      * @param kind "test" or "benchmark"
      * @param id the same in every run, and unique within one
+     * @param unstableId whether only a position tells it from other cases of its method
      */
-    public record Subject(String kind, String id, String name) {}
-
-    /** @param label "passed", "failed", or "skipped" if an assumption ended the test */
-    public record Outcome(String label, @Nullable String message) {
-        public static final Outcome PASSED = new Outcome("passed", null);
-    }
+    public record Subject(String kind, String id, String name, boolean unstableId) {}
 
     private Results() {}
 
     public static ResultFile of(Subject subject, ResultFile.Run run, Profile profile, Outcome outcome) {
         Metrics metrics = new Metrics(profile);
-        boolean hasKernels = !metrics.notMeasured().containsKey(Metric.key(Metric.TOTAL, "kernels"));
+        Map<String, String> notMeasured = new LinkedHashMap<>(metrics.notMeasured());
+        boolean hasKernels = !notMeasured.containsKey(Metric.key(Metric.TOTAL, Metrics.KERNELS));
+        whyUnchecked(profile).ifPresent(why -> notMeasured.put(KernelErrors.KEY, why));
         List<Activity> activities = profile.keptActivities();
         List<Activity> first = activities.stream()
                 .filter(each -> each.submitNanos().isPresent())
                 .limit(MOST_EVENTS)
                 .toList();
         long origin = first.stream().mapToLong(Results::earliestTime).min().orElse(0);
+        return empty(subject, run, outcome).with(draft -> {
+            draft.backend = profile.backendLabel();
+            draft.devices = profile.devices().stream()
+                    .map(device -> new ResultFile.UsedDevice(
+                            device.index(), device.name(), device.backend().label()))
+                    .toList();
+            draft.metrics = metrics.measured();
+            draft.notMeasured = notMeasured;
+            draft.kernels =
+                    hasKernels ? profile.kernels().stream().map(Results::detail).toList() : List.of();
+            draft.kernelErrors = KernelErrors.areLookedFor(profile) ? KernelErrors.of(profile) : null;
+            draft.sites = sites(activities);
+            draft.timeline =
+                    first.stream().map(activity -> event(activity, origin)).toList();
+            draft.eventsOmitted = profile.omittedActivities() + activities.size() - first.size();
+        });
+    }
+
+    /** For a test that was skipped, or whose profile could not be read. It replaces the file of an earlier run. */
+    public static ResultFile unmeasured(Subject subject, ResultFile.Run run, Outcome outcome, String why) {
+        return empty(subject, run, outcome)
+                .with(draft -> draft.notMeasured = Map.of(Metric.key(Metric.TOTAL, Total.LAUNCHES.label()), why));
+    }
+
+    private static ResultFile empty(Subject subject, ResultFile.Run run, Outcome outcome) {
         return new ResultFile(
                 ResultFile.FORMAT,
                 ResultFile.VERSION,
@@ -57,38 +83,31 @@ public final class Results {
                 outcome.label(),
                 outcome.message(),
                 run,
-                profile.backendLabel(),
-                profile.devices().stream()
-                        .map(device -> new ResultFile.UsedDevice(
-                                device.index(), device.name(), device.backend().label()))
-                        .toList(),
-                metrics.measured(),
-                metrics.notMeasured(),
-                hasKernels ? profile.kernels().stream().map(Results::detail).toList() : List.of(),
-                sites(activities),
-                first.stream().map(activity -> event(activity, origin)).toList(),
-                profile.omittedActivities() + activities.size() - first.size());
-    }
-
-    /** For a test whose profile could not be read. It replaces the file of an earlier run. */
-    public static ResultFile unreadable(Subject subject, ResultFile.Run run, String failure) {
-        return new ResultFile(
-                ResultFile.FORMAT,
-                ResultFile.VERSION,
-                subject.kind(),
-                subject.id(),
-                subject.name(),
-                "failed",
-                failure,
-                run,
                 Settings.current().backend(),
                 List.of(),
                 List.of(),
-                Map.of(Metric.key(Metric.TOTAL, Total.LAUNCHES.label()), failure),
+                Map.of(),
                 List.of(),
                 List.of(),
                 List.of(),
-                0L);
+                0L,
+                null,
+                subject.unstableId() ? Boolean.TRUE : null,
+                null,
+                null,
+                null);
+    }
+
+    /** Why the checks, which were on, may have missed an error. */
+    public static Optional<String> whyUnchecked(Profile profile) {
+        try {
+            if (KernelErrors.areLookedFor(profile)) {
+                profile.allKernels().requireChecks();
+            }
+            return Optional.empty();
+        } catch (GpuProfilingException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
     }
 
     private static ResultFile.KernelDetail detail(Kernel kernel) {
@@ -106,7 +125,7 @@ public final class Results {
         kernel.variants()
                 .forEach(variant -> variant.program().ifPresent(program -> programs.put(program, variant.launches())));
 
-        Map<Integer, ResultFile.Source> sources = new LinkedHashMap<>();
+        Map<List<Integer>, ResultFile.Source> sources = new LinkedHashMap<>();
         for (String counter : kernel.counterNames()) {
             if (!kernel.isRatio(counter)) {
                 kernel.lines(counter).forEach((line, count) -> sourceOf(line, sources)
@@ -115,21 +134,36 @@ public final class Results {
                         .put(counter, count));
             }
         }
-        kernel.errors().forEach(error -> sourceOf(error.line(), sources));
-        List<Integer> order = List.copyOf(sources.keySet());
+        for (KernelError error : kernel.errors()) {
+            sourceOf(error.line(), sources);
+            error.otherLine().ifPresent(other -> sourceOf(other, sources));
+        }
+        List<List<Integer>> order = List.copyOf(sources.keySet());
         List<ResultFile.Bug> bugs = kernel.errors().stream()
                 .map(error -> new ResultFile.Bug(
                         error.what(),
-                        order.indexOf(error.line().source()),
+                        order.indexOf(textOf(error.line())),
                         error.line().number(),
-                        error.otherLine().map(SourceLine::number).orElse(null)))
+                        error.otherLine().map(SourceLine::number).orElse(null),
+                        error.otherLine()
+                                .map(Results::textOf)
+                                .filter(other -> !other.equals(textOf(error.line())))
+                                .map(order::indexOf)
+                                .orElse(null)))
                 .toList();
         return new ResultFile.KernelDetail(
                 kernel.name(), percentiles, shapes, programs, List.copyOf(sources.values()), bugs);
     }
 
-    private static ResultFile.Source sourceOf(SourceLine line, Map<Integer, ResultFile.Source> sources) {
-        return sources.computeIfAbsent(line.source(), id -> new ResultFile.Source(line.program(), new TreeMap<>()));
+    private static List<Integer> textOf(SourceLine line) {
+        return List.of(line.file(), line.source());
+    }
+
+    private static ResultFile.Source sourceOf(SourceLine line, Map<List<Integer>, ResultFile.Source> sources) {
+        return sources.computeIfAbsent(
+                textOf(line),
+                ids -> new ResultFile.Source(
+                        line.program(), new TreeMap<>(), line.fileName().isEmpty() ? null : line.fileName()));
     }
 
     private static List<ResultFile.Site> sites(List<Activity> activities) {

@@ -2,19 +2,28 @@ package dev.gpuprof.internal.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** Says which build a results file belongs to. */
 public final class Runs {
-    private static final Instant STARTED = buildStart();
+    /** The JVMs of one build follow each other more closely than two builds do. */
+    public static final Duration LONGEST_GAP = Duration.ofSeconds(2);
+
+    private static final Optional<ProcessHandle.Info> MAVEN = maven();
+    private static final Instant STARTED =
+            MAVEN.orElse(ProcessHandle.current().info()).startInstant().orElseGet(Instant::now);
+    private static final String MODULE = module();
     private static final String MACHINE = read("/proc/sys/kernel/hostname") + read("/proc/sys/kernel/random/boot_id");
 
     private Runs() {}
@@ -27,21 +36,42 @@ public final class Runs {
         CRC32 origin = new CRC32();
         origin.update((MACHINE + folder.toAbsolutePath().normalize()).getBytes(UTF_8));
         return new ResultFile.Run(
-                started, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(), Long.toHexString(origin.getValue()));
+                started,
+                Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
+                Long.toHexString(origin.getValue()),
+                MODULE,
+                1);
+    }
+
+    /** Whether all JVMs of this build know when it began. */
+    static boolean areUnderMaven() {
+        return MAVEN.isPresent();
     }
 
     // Surefire's forks belong to the Maven that started them, directly or through a shell.
-    private static Instant buildStart() {
-        ProcessHandle self = ProcessHandle.current();
-        return Stream.iterate(self.parent(), Optional::isPresent, each -> each.flatMap(ProcessHandle::parent))
-                .limit(2)
+    private static Optional<ProcessHandle.Info> maven() {
+        return Stream.iterate(
+                        Optional.of(ProcessHandle.current()),
+                        Optional::isPresent,
+                        each -> each.flatMap(ProcessHandle::parent))
+                .limit(3)
                 .map(each -> each.orElseThrow().info())
                 .filter(info ->
                         info.commandLine().orElse("").contains("org.codehaus.plexus.classworlds.launcher.Launcher"))
+                .findFirst();
+    }
+
+    // The same in every checkout. Surefire sets basedir even when it does not fork.
+    private static String module() {
+        File folder = new File(System.getProperty("basedir", "")).getAbsoluteFile();
+        String path = Stream.iterate(folder, Objects::nonNull, File::getParentFile)
+                .filter(each -> new File(each, ".git").exists())
                 .findFirst()
-                .orElse(self.info())
-                .startInstant()
-                .orElseGet(Instant::now);
+                .map(root -> root.toURI().relativize(folder.toURI()).getPath().replaceFirst("/$", ""))
+                .orElse(folder.getName());
+        // Gradle gives each task's workers the folder build/tmp/TASK/work.
+        File task = new File(System.getProperty("org.gradle.internal.worker.tmpdir", "")).getParentFile();
+        return (path.isEmpty() ? "." : path) + (task == null ? "" : ":" + task.getName());
     }
 
     private static String read(String file) {

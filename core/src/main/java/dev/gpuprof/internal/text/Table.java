@@ -8,6 +8,10 @@ import java.util.stream.Collectors;
 
 /** A table for a terminal or for Markdown. Cells may hold any text. */
 public final class Table {
+    private static final int LONGEST_CELL = 400;
+    /** A longer cell sticks out of its column, so that it does not pad every row. */
+    private static final int WIDEST_COLUMN = 120;
+
     private static final Pattern NUMERIC = Pattern.compile("[-+]?\\d[\\d.]*(%| \\S{1,5})?|-|");
     private static final Pattern MARKDOWN_SIGNS = Pattern.compile("[\\\\`*_\\[\\]<>|~&$@#!]");
 
@@ -22,7 +26,9 @@ public final class Table {
     }
 
     public void row(List<String> cells) {
-        rows.add(cells.stream().map(Units::printable).toList());
+        rows.add(cells.stream()
+                .map(cell -> Excerpt.cut(Units.printable(cell), LONGEST_CELL))
+                .toList());
     }
 
     public void row(String... cells) {
@@ -43,6 +49,7 @@ public final class Table {
             int column = i;
             widths[i] = rows.stream()
                     .mapToInt(row -> row.get(column).length())
+                    .filter(width -> width <= WIDEST_COLUMN)
                     .max()
                     .orElse(0);
             numeric[i] = rows.stream().skip(1).allMatch(row -> NUMERIC.matcher(row.get(column))
@@ -52,7 +59,7 @@ public final class Table {
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int i = 0; i < columns; i++) {
-                String padding = " ".repeat(widths[i] - row.get(i).length());
+                String padding = " ".repeat(Math.max(0, widths[i] - row.get(i).length()));
                 line.append("  ").append(numeric[i] ? padding + row.get(i) : row.get(i) + padding);
             }
             lines.add(line.toString().stripTrailing());

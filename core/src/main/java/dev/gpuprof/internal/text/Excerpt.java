@@ -1,6 +1,4 @@
-package dev.gpuprof.internal.profile;
-
-import dev.gpuprof.internal.text.Units;
+package dev.gpuprof.internal.text;
 
 /** Bounds the texts in a message, since generated kernels have names and lines of any length. */
 public final class Excerpt {
@@ -18,8 +16,8 @@ public final class Excerpt {
         return cut(text, LONGEST_MESSAGE);
     }
 
-    // The end stays, because it has a message's remedy, and tells a template's instances apart.
-    private static String cut(String text, int longest) {
+    /** The end stays, because it has a message's remedy, and tells a template's instances apart. */
+    public static String cut(String text, int longest) {
         if (text.codePointCount(0, text.length()) <= longest) {
             return text;
         }

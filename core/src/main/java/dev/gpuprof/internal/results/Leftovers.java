@@ -1,0 +1,131 @@
+package dev.gpuprof.internal.results;
+
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.files.AtomicFile;
+import dev.gpuprof.internal.files.JsonFile;
+import dev.gpuprof.internal.files.TextFile;
+import dev.gpuprof.internal.settings.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Lists the builds whose files were in a results folder before the running one. Only that build can know: to a reader,
+ * files from a restored cache look like another shard's, and a build that measured nothing leaves no trace. The list
+ * lies beside the results, and nothing is deleted.
+ */
+public final class Leftovers {
+    public static final String SUFFIX = ".leftovers";
+
+    /** What this JVM has put in each list. */
+    private static final Map<Path, Set<String>> LISTS = new HashMap<>();
+
+    /** The start of a results file. */
+    record Head(String kind, ResultFile.Run run) {}
+
+    private Leftovers() {}
+
+    /** The line of a list that covers a result. */
+    public static String line(String kind, boolean simulated, ResultFile.Run run) {
+        return series(kind, simulated) + " " + run.stamp();
+    }
+
+    public static List<String> read(Path list) {
+        return TextFile.read(list, JsonFile.MOST_BYTES)
+                .lines()
+                .map(String::strip)
+                .toList();
+    }
+
+    /** Called when a build starts to use a folder. Returns the list's file. */
+    public static synchronized Path note(Path folder, String kind, boolean simulated, ResultFile.Run now) {
+        Path list = folder.resolve(series(kind, simulated) + "-" + now.origin() + SUFFIX);
+        if (LISTS.putIfAbsent(list, new TreeSet<>()) != null) {
+            return list;
+        }
+        // A process's start is known only to the second. Later files are this build's, and need not be read.
+        long latest = Instant.parse(now.started()).plus(Runs.LONGEST_GAP).toEpochMilli();
+        List<ResultFile.Run> others = Stream.ofNullable(folder.toFile().listFiles())
+                .flatMap(Arrays::stream)
+                .filter(file -> isOfSeries(file, simulated) && file.lastModified() < latest)
+                .flatMap(file -> head(file.toPath()).stream())
+                .filter(head -> head.kind().equals(kind) && !head.run().stamp().equals(now.stamp()))
+                .map(Head::run)
+                .toList();
+        boolean continuesBuild = mayContinue(others, now);
+        List<String> known = !others.isEmpty() && Files.exists(list) ? read(list) : List.of();
+        add(
+                list,
+                others.stream()
+                        .filter(run -> !continuesBuild
+                                || !run.origin().equals(now.origin())
+                                || known.contains(line(kind, simulated, run)))
+                        .map(run -> line(kind, simulated, run))
+                        .collect(Collectors.toSet()));
+        return list;
+    }
+
+    /** However soon it follows, a JVM that replaces another's file belongs to a later build. Gradle's retries do not. */
+    static synchronized void noteBeforeWriting(Path folder, Path file, ResultFile result) {
+        Path list = note(folder, result.kind(), result.isSimulated(), result.run());
+        head(file)
+                .filter(old -> !old.run().stamp().equals(result.run().stamp()) && !Settings.underGradle())
+                .ifPresent(old -> add(list, Set.of(line(old.kind(), result.isSimulated(), old.run()))));
+    }
+
+    // Only Maven's JVMs know their build. Readers judge Gradle's workers by the gaps between them.
+    private static boolean mayContinue(List<ResultFile.Run> others, ResultFile.Run now) {
+        Instant since = Instant.parse(now.started()).minus(Runs.LONGEST_GAP);
+        return !Runs.areUnderMaven()
+                && (Settings.underGradle()
+                        || others.stream()
+                                .anyMatch(run -> run.origin().equals(now.origin())
+                                        && !Instant.parse(run.written()).isBefore(since)));
+    }
+
+    private static void add(Path list, Set<String> lines) {
+        Set<String> all = LISTS.computeIfAbsent(list, unknown -> new TreeSet<>());
+        if (!all.addAll(lines)) {
+            return;
+        }
+        try {
+            AtomicFile.write(list, String.join("\n", all) + "\n");
+        } catch (IOException e) {
+            LISTS.remove(list);
+            throw new GpuProfilingException(
+                    "Cannot write " + list + ": " + AtomicFile.reason(e)
+                            + ". Free some space, or set gpuprof.resultsDir to a folder that can be written.",
+                    e);
+        }
+    }
+
+    private static String series(String kind, boolean simulated) {
+        return kind + (simulated ? ".simulator" : "");
+    }
+
+    private static boolean isOfSeries(File file, boolean simulated) {
+        return file.getName().endsWith(".json") && file.getName().endsWith(ResultsFolder.SIMULATED) == simulated;
+    }
+
+    /** Empty for what is no results file; the commands report those. */
+    static Optional<Head> head(Path file) {
+        try {
+            return JsonFile.readUpTo(file, "run")
+                    .map(head -> new Head(
+                            head.get("kind").text().orElse(""), head.get("run").as(ResultFile.Run.class)));
+        } catch (RuntimeException e) {
+            return Optional.empty();
+        }
+    }
+}
