@@ -4,7 +4,7 @@ import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.KernelStats;
 import dev.gpuprof.internal.assertions.LowerBoundAssert;
-import dev.gpuprof.internal.profile.Excerpt;
+import dev.gpuprof.internal.text.Excerpt;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;

@@ -4,15 +4,24 @@ import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.GpuRecording;
 import dev.gpuprof.internal.Internals;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.life.ProfiledTest;
 import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -23,6 +32,9 @@ import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.extension.TestWatcher;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.opentest4j.TestAbortedException;
 
 /** Connects {@link GpuProfiled} to JUnit's life cycle. */
 final class GpuProfiledExtension
@@ -30,20 +42,27 @@ final class GpuProfiledExtension
                 BeforeEachCallback,
                 InvocationInterceptor,
                 AfterTestExecutionCallback,
+                AfterEachCallback,
+                AfterAllCallback,
+                TestWatcher,
                 ParameterResolver {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(GpuProfiled.class);
+
+    /** By JUnit's id. A test's store is closed before its watchers hear of the outcome. */
+    private static final Map<String, ProfiledTest> RUNNING = new ConcurrentHashMap<>();
 
     /** A parameter is resolved before its test starts, and once for all of a factory's tests. */
     private static final class Latest {
         volatile @Nullable ProfiledTest test;
 
         Session session() {
-            ProfiledTest current = test;
+            ProfiledTest latest = test;
+            Session current = latest == null ? null : latest.session();
             if (current == null) {
                 throw new GpuProfilingException("The recording is not open yet: it covers only the body of a test. "
                         + "Use it there, or start your own with GpuRecording.start.");
             }
-            return current.session();
+            return current;
         }
     }
 
@@ -54,9 +73,12 @@ final class GpuProfiledExtension
                 .map(method -> List.of(method.getParameterTypes()).contains(GpuRecording.class))
                 .orElse(false);
         try {
-            return TestPlan.of(context)
-                    .whySkipped(readsProfile)
-                    .map(ConditionEvaluationResult::disabled)
+            Optional<String> why = TestPlan.of(context).whySkipped(readsProfile);
+            if (context.getTestMethod().isEmpty()) {
+                // Watchers hear only of methods.
+                why.ifPresent(reason -> storeLast(context, Outcome.skipped(reason)));
+            }
+            return why.map(ConditionEvaluationResult::disabled)
                     .orElse(ConditionEvaluationResult.enabled("gpuprof has no reason to skip"));
         } catch (RuntimeException e) {
             return ConditionEvaluationResult.enabled("each test will fail in beforeEach: " + e.getMessage());
@@ -86,7 +108,7 @@ final class GpuProfiledExtension
     public void interceptTestMethod(
             Invocation<Void> body, ReflectiveInvocationContext<Method> call, ExtensionContext context)
             throws Throwable {
-        profile(body, context, null);
+        profile(body, context, List.of());
     }
 
     @Override
@@ -99,32 +121,138 @@ final class GpuProfiledExtension
     @Override
     public void interceptDynamicTest(Invocation<Void> body, DynamicTestInvocationContext call, ExtensionContext context)
             throws Throwable {
-        profile(body, context, null);
+        try {
+            profile(body, context, List.of());
+            store(context, Outcome.PASSED);
+        } catch (Throwable failure) {
+            storeLast(context, outcomeOf(failure));
+            throw failure;
+        } finally {
+            RUNNING.remove(context.getUniqueId());
+        }
     }
 
     @Override
     public void afterTestExecution(ExtensionContext context) {
-        ProfiledTest test = latest(context).test;
-        if (test != null) {
-            test.finish(context.getExecutionException().orElse(null));
+        if (isEnabled() && !isFactory(context)) {
+            Throwable failure = context.getExecutionException().orElse(null);
+            ProfiledTest test = testOf(context, List.of());
+            test.endBody(failure);
+            test.endHandling(failure != null);
         }
     }
 
-    private static void profile(Invocation<Void> body, ExtensionContext context, @Nullable List<Object> arguments)
+    // JUnit only logs what a watcher throws. From here, a file that cannot be written fails the test.
+    @Override
+    public void afterEach(ExtensionContext context) {
+        if (isFactory(context)) {
+            afterAll(context);
+        } else {
+            store(
+                    context,
+                    context.getExecutionException()
+                            .map(GpuProfiledExtension::outcomeOf)
+                            .orElse(Outcome.PASSED));
+        }
+    }
+
+    /** A class or a factory has a result only if it failed, or was given up, outside its tests. */
+    @Override
+    public void afterAll(ExtensionContext context) {
+        Optional<Throwable> failure = context.getExecutionException();
+        if (failure.isPresent()) {
+            storeLast(context, outcomeOf(failure.get()));
+        } else if (isEnabled()) {
+            ProfiledTest.forget(context.getUniqueId());
+        }
+    }
+
+    @Override
+    public void testSuccessful(ExtensionContext context) {
+        storeLast(context, Outcome.PASSED);
+    }
+
+    @Override
+    public void testFailed(ExtensionContext context, @Nullable Throwable cause) {
+        storeLast(context, Outcome.failed(describe(cause)));
+    }
+
+    @Override
+    public void testAborted(ExtensionContext context, @Nullable Throwable cause) {
+        storeLast(context, Outcome.skipped(describe(cause)));
+    }
+
+    @Override
+    public void testDisabled(ExtensionContext context, Optional<String> reason) {
+        if (isEnabled() && !ProfiledTest.mayBeSpareAttempt(TestNames.of(context, List.of()))) {
+            storeLast(context, Outcome.skipped(reason.orElse("It is disabled.")));
+        }
+    }
+
+    private static void profile(Invocation<Void> body, ExtensionContext context, List<Object> arguments)
             throws Throwable {
         if (!Settings.current().enabled()) {
             body.proceed();
             return;
         }
-        ProfiledTest test = new ProfiledTest(context, TestNames.of(context, arguments));
+        TestPlan plan = TestPlan.of(context);
+        ProfiledTest test = testOf(context, arguments);
+        test.beginBody(plan.spec(), plan.failOnKernelErrors());
         latest(context).test = test;
         try {
             body.proceed();
         } catch (Throwable failure) {
-            test.finish(failure);
+            test.endBody(failure);
             throw failure;
         }
-        test.finish(null);
+        test.endBody(null);
+    }
+
+    private static ProfiledTest testOf(ExtensionContext context, List<Object> arguments) {
+        return RUNNING.computeIfAbsent(
+                context.getUniqueId(),
+                id -> new ProfiledTest(
+                        TestNames.of(context, arguments), summary -> context.publishReportEntry("gpuprof", summary)));
+    }
+
+    private static void store(ExtensionContext context, Outcome outcome) {
+        if (isEnabled()) {
+            testOf(context, List.of()).store(outcome);
+        }
+    }
+
+    private static void storeLast(ExtensionContext context, Outcome outcome) {
+        try {
+            store(context, outcome);
+        } catch (GpuProfilingException e) {
+            // The outcome stands. With no file, a comparison reports the test as vanished.
+            System.err.println("gpuprof: WARNING: " + e.getMessage());
+        } finally {
+            RUNNING.remove(context.getUniqueId());
+        }
+    }
+
+    private static Outcome outcomeOf(Throwable failure) {
+        return failure instanceof TestAbortedException
+                ? Outcome.skipped(describe(failure))
+                : Outcome.failed(describe(failure));
+    }
+
+    private static String describe(@Nullable Throwable failure) {
+        return failure == null ? "" : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    }
+
+    private static boolean isFactory(ExtensionContext context) {
+        return AnnotationSupport.isAnnotated(context.getTestMethod(), TestFactory.class);
+    }
+
+    private static boolean isEnabled() {
+        try {
+            return Settings.current().enabled();
+        } catch (GpuProfilingException e) {
+            // Each test fails with this in beforeEach.
+            return false;
+        }
     }
 
     private static Latest latest(ExtensionContext context) {

@@ -1,9 +1,9 @@
 package dev.gpuprof.internal.baseline;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.profile.Excerpt;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.settings.Settings;
+import dev.gpuprof.internal.text.Excerpt;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -28,6 +28,11 @@ public record BaselineUser(String key, String className, String methodName) {
         CURRENT.set(this);
     }
 
+    /** A new attempt at a test may update its baselines from another profile than the last one did. */
+    public void forgetUpdates() {
+        Update.forget(file -> key.equals(CLAIMS.get(inAnyCase(file))));
+    }
+
     public void end() {
         CURRENT.compareAndSet(this, null);
     }
@@ -59,13 +64,16 @@ public record BaselineUser(String key, String className, String methodName) {
     }
 
     void claim(String name, Path file, Settings settings) {
-        // Names that differ only in case are one file on some systems.
-        Path same = Path.of(file.toAbsolutePath().normalize().toString().toLowerCase(Locale.ROOT));
-        String owner = CLAIMS.computeIfAbsent(same, each -> ownerAmongForks(each, settings));
+        String owner = CLAIMS.computeIfAbsent(inAnyCase(file), each -> ownerAmongForks(each, settings));
         if (!owner.equals(key)) {
             throw new GpuProfilingException("Two tests use the baseline \"" + name + "\": " + owner + " and " + key
                     + ". Give each its own name; in a parameterized test, add the arguments to it.");
         }
+    }
+
+    // Names that differ only in case are one file on some systems.
+    private static Path inAnyCase(Path file) {
+        return Path.of(file.toAbsolutePath().normalize().toString().toLowerCase(Locale.ROOT));
     }
 
     // The other JVMs of this build leave their claims beside the results.

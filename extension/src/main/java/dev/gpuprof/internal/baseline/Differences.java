@@ -1,9 +1,9 @@
 package dev.gpuprof.internal.baseline;
 
 import dev.gpuprof.internal.baseline.BaselineFile.Line;
-import dev.gpuprof.internal.profile.Excerpt;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Table;
 import dev.gpuprof.internal.text.Units;
 import java.math.BigDecimal;

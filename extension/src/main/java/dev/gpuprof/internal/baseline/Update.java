@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.baseline.BaselineFile.Line;
 import dev.gpuprof.internal.files.AtomicFile;
-import dev.gpuprof.internal.profile.Excerpt;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.text.Excerpt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** Writes a profile's values into its baseline, and keeps what people wrote there. */
 final class Update {
@@ -29,6 +30,10 @@ final class Update {
         this.name = name;
         this.path = path;
         this.readings = readings;
+    }
+
+    static void forget(Predicate<Path> files) {
+        UPDATED.keySet().removeIf(files);
     }
 
     void apply(BaselineFile file) {

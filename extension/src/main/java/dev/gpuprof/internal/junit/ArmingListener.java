@@ -1,7 +1,11 @@
 package dev.gpuprof.internal.junit;
 
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.Backends;
+import dev.gpuprof.internal.results.Leftovers;
+import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.internal.results.Runs;
 import dev.gpuprof.internal.settings.Settings;
 import org.junit.platform.engine.ConfigurationParameters;
 import org.junit.platform.launcher.LauncherDiscoveryListener;
@@ -18,6 +22,13 @@ public final class ArmingListener implements LauncherDiscoveryListener {
         Settings.useConfigurationParameters(parameters.keySet(), parameters::get);
         try {
             Backends.get();
+            // A build that goes on to measure nothing must not inherit an earlier one's results.
+            Settings settings = Settings.current();
+            Leftovers.note(
+                    settings.resultsDir(),
+                    ResultFile.TEST,
+                    settings.backend().equals(Backend.SIMULATOR.label()),
+                    Runs.now(settings.resultsDir(), Runs.started()));
         } catch (GpuProfilingException e) {
             // Each profiled test fails with this error. The others need not.
         }

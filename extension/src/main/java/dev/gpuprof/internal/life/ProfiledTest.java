@@ -1,77 +1,123 @@
-package dev.gpuprof.junit;
+package dev.gpuprof.internal.life;
 
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.baseline.BaselineUser;
+import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.ProfileText;
 import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.Outcome;
+import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Results;
-import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.results.Runs;
 import dev.gpuprof.internal.settings.Settings;
-import java.nio.file.Path;
+import dev.gpuprof.internal.text.Excerpt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.opentest4j.TestAbortedException;
 
-/** One run of a test's body: its recording, and what is done with it at the end. */
-final class ProfiledTest {
+/**
+ * One attempt at a test. Its body is recorded, but its outcome comes later, from the framework. The methods lock,
+ * because a body that timed out goes on running on a thread of its own.
+ */
+public final class ProfiledTest {
     // A test that has failed already, perhaps by a timeout, should not wait out another.
     private static final Duration PATIENCE_AFTER_FAILURE = Duration.ofSeconds(1);
+    private static final Set<String> WARNED_METHODS = ConcurrentHashMap.newKeySet();
 
-    private final ExtensionContext context;
-    private final TestPlan plan;
+    private final Place place;
     private final Results.Subject subject;
     private final BaselineUser baselineUser;
-    private final Session session;
-    private final AtomicBoolean finished = new AtomicBoolean();
+    private final Consumer<String> summaries;
+    private volatile @Nullable Session session;
+    private @Nullable Session aftermath;
+    private boolean failsOnKernelErrors;
+    private boolean hasEnded;
+    private boolean bodyThrew;
+    private @Nullable ResultFile measured;
+    private String whyUnmeasured = "Its body did not run.";
+    private @Nullable Outcome stored;
 
-    ProfiledTest(ExtensionContext context, TestNames.Name name) {
-        this.context = context;
-        plan = TestPlan.of(context);
-        subject = new Results.Subject("test", name.id(), context.getDisplayName());
-        session = Session.start(plan.spec(), Session.Purpose.TEST);
-        baselineUser = new BaselineUser(name.key(), name.className(), name.methodName());
+    /** @param summaries gets one line about the body's profile */
+    public ProfiledTest(TestName name, Consumer<String> summaries) {
+        this.summaries = summaries;
+        place = Place.take(Settings.current().resultsDir(), name);
+        subject = new Results.Subject(
+                ResultFile.TEST, place.id(), Excerpt.cut(name.displayName(), 1000), place.isUnstable());
+        baselineUser = new BaselineUser(place.baselineKey(), name.className(), name.methodName());
+        String method = name.className() + "#" + name.methodName();
+        if (subject.unstableId() && WARNED_METHODS.add(method)) {
+            System.err.println("gpuprof: WARNING for " + method + ": only their position tells its cases apart, so a "
+                    + "comparison cannot follow them when they move. Give each a name of its own, with Named.of or "
+                    + "a toString method.");
+        }
+    }
+
+    /** For a group of tests that ended well: an earlier attempt may have stored its failure. */
+    public static void forget(String frameworkId) {
+        Place.clear(Settings.current().resultsDir(), frameworkId);
+    }
+
+    /** Some retrying extensions plan all attempts, and disable those that turn out not to be needed. */
+    public static boolean mayBeSpareAttempt(TestName name) {
+        return Place.followsAnAttempt(Settings.current().resultsDir(), name);
+    }
+
+    public synchronized void beginBody(Spec spec, boolean failOnKernelErrors) {
+        if (hasEnded || session != null) {
+            return;
+        }
+        failsOnKernelErrors = failOnKernelErrors;
+        session = Session.start(spec, Session.Purpose.TEST);
+        if (place.isRetry()) {
+            baselineUser.forgetUpdates();
+        }
         baselineUser.begin();
     }
 
-    Session session() {
+    /** Null before the body. */
+    public @Nullable Session session() {
         return session;
     }
 
     /**
-     * Runs once, on whichever thread comes first: a body that timed out may still be running.
+     * Reads the recording. Only the first call counts.
      *
      * @param failure the test's own; our errors are added to it as suppressed, and thrown only if there is none
      */
-    void finish(@Nullable Throwable failure) {
-        if (finished.getAndSet(true)) {
+    public synchronized void endBody(@Nullable Throwable failure) {
+        Session ending = hasEnded ? null : session;
+        hasEnded = true;
+        if (ending == null) {
             return;
         }
         baselineUser.end();
         List<Throwable> ours = new ArrayList<>();
         try {
-            report(failure, ours);
+            read(ending, failure != null, ours);
         } catch (RuntimeException e) {
             ours.add(e);
+            whyUnmeasured = Excerpt.message(String.valueOf(e.getMessage()));
         } finally {
-            session.abandon();
+            ending.abandon();
         }
-        Throwable first = failure != null || ours.isEmpty() ? failure : ours.remove(0);
-        if (first == null) {
+        bodyThrew = failure != null || !ours.isEmpty();
+        if (!bodyThrew) {
             return;
         }
+        Throwable first = failure != null ? failure : ours.remove(0);
         ours.stream()
                 .filter(each -> !Objects.equals(each.getMessage(), first.getMessage()))
                 .forEach(first::addSuppressed);
+        watchAftermath(ending.spec());
         if (failure == null && first instanceof Error error) {
             throw error;
         }
@@ -80,38 +126,72 @@ final class ProfiledTest {
         }
     }
 
-    private void report(@Nullable Throwable failure, List<Throwable> ours) {
-        session.close();
-        Path folder = Settings.current().resultsDir();
-        Profile profile;
-        try {
-            boolean hurry = failure != null && PATIENCE_AFTER_FAILURE.compareTo(session.timeout()) < 0;
-            profile = hurry ? session.read(PATIENCE_AFTER_FAILURE) : session.read();
-        } catch (GpuProfilingException e) {
-            ours.add(e);
-            ResultsFolder.write(folder, Results.unreadable(subject, Runs.now(folder, Runs.started()), describe(e)));
-            return;
-        }
+    private void read(Session ending, boolean hasFailed, List<Throwable> ours) {
+        ending.close();
+        boolean hurry = hasFailed && PATIENCE_AFTER_FAILURE.compareTo(ending.timeout()) < 0;
+        Profile profile = hurry ? ending.read(PATIENCE_AFTER_FAILURE) : ending.read();
         List<KernelError> errors = profile.kernelErrors();
-        if (plan.failOnKernelErrors() && !errors.isEmpty()) {
+        if (failsOnKernelErrors && !errors.isEmpty()) {
             ours.add(new AssertionError(ProfileText.errors(errors)));
         }
-        if (plan.failOnKernelErrors() && profile.reports().stream().allMatch(BackendReport::checksKernels)) {
+        if (failsOnKernelErrors && profile.reports().stream().allMatch(BackendReport::checksKernels)) {
             // An error may be among what was lost.
             profile.whyLost(GpuDomain.KERNEL)
                     .ifPresent(why -> ours.add(new GpuProfilingException("Not measured: kernel errors. " + why)));
         }
-        context.publishReportEntry("gpuprof", ProfileText.summary(profile));
-        Throwable shown = failure != null || ours.isEmpty() ? failure : ours.get(0);
-        Results.Outcome outcome = shown == null
-                ? Results.Outcome.PASSED
-                : new Results.Outcome(shown instanceof TestAbortedException ? "skipped" : "failed", describe(shown));
-        ResultsFolder.write(folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, outcome));
+        summaries.accept(ProfileText.summary(profile));
+        measured = Results.of(subject, now(), profile, Outcome.PASSED);
     }
 
-    private static String describe(Throwable failure) {
-        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString())
-                .strip();
-        return message.substring(0, Math.min(4000, message.length()));
+    // An extension that catches the failure may call the test's method again, and no callback tells of that.
+    private void watchAftermath(Spec spec) {
+        try {
+            aftermath = measured == null ? null : Session.start(spec, Session.Purpose.TEST);
+        } catch (GpuProfilingException e) {
+            measured = null;
+            whyUnmeasured = String.valueOf(e.getMessage());
+        }
+    }
+
+    /** Called when all handlers have seen the body's failure, and before fixtures are torn down. */
+    public synchronized void endHandling(boolean stillFails) {
+        Session watching = aftermath;
+        aftermath = null;
+        if (watching == null) {
+            return;
+        }
+        try {
+            watching.close();
+            if (!stillFails && watching.read().hasAnyWork()) {
+                measured = null;
+                whyUnmeasured = "Its body failed, and an extension ran it again outside the recording. Retry it with a "
+                        + "test template, such as JUnit Pioneer's @RetryingTest, or with the build tool.";
+            }
+        } catch (GpuProfilingException e) {
+            measured = null;
+            whyUnmeasured = String.valueOf(e.getMessage());
+        } finally {
+            watching.abandon();
+        }
+    }
+
+    /** Writes the results file, and writes it again if the outcome has changed since. */
+    public synchronized void store(Outcome outcome) {
+        endHandling(!outcome.equals(Outcome.PASSED));
+        if (stored != null && stored.label().equals(outcome.label())) {
+            return;
+        }
+        ResultFile result = measured == null
+                ? Results.unmeasured(subject, now(), outcome, whyUnmeasured)
+                : measured.with(draft -> {
+                    draft.outcome = outcome;
+                    draft.run = now();
+                });
+        stored = outcome;
+        place.store(result, outcome.isSkipped() || (bodyThrew && !outcome.isFailed()));
+    }
+
+    private ResultFile.Run now() {
+        return Runs.now(place.folder(), Runs.started());
     }
 }

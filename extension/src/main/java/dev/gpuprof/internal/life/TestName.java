@@ -1,0 +1,33 @@
+package dev.gpuprof.internal.life;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a framework knows about a test, or about a group of tests that did not run.
+ *
+ * @param stem the id, without the number that tells equal ones apart
+ * @param frameworkId the same when the framework runs the test again
+ * @param retryGroup set where the next test of the group may be another attempt at this one
+ */
+public record TestName(
+        String stem,
+        String frameworkId,
+        @Nullable String retryGroup,
+        Sort sort,
+        boolean alwaysNumbered,
+        String displayName,
+        String className,
+        String methodName) {
+
+    /** What it means when two tests have one stem. */
+    public enum Sort {
+        /** They are the same work, by design. */
+        REPETITION,
+        /** They have the same arguments. */
+        CASE,
+        /** They may differ in an argument that has no stable text. */
+        OPAQUE_CASE,
+        /** They only share a name. */
+        PLAIN
+    }
+}
