@@ -82,6 +82,15 @@ final class ForkLink {
         return Integer.getInteger(FORK_NUMBER, 0);
     }
 
+    /** True also without forks. */
+    static boolean isFirstFork(BenchmarkParams benchmark) {
+        return System.getProperty(FORK_NUMBER) == null || forkNumber() == -benchmark.getWarmupForks();
+    }
+
+    static boolean isLastFork(BenchmarkParams benchmark) {
+        return forkNumber() >= benchmark.getForks() - 1;
+    }
+
     private static synchronized Path verdictFile() {
         if (verdictFile == null) {
             try {

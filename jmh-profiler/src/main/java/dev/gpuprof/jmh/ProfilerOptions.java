@@ -10,10 +10,10 @@ import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.text.Nearest;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.profile.ProfilerException;
 
@@ -21,6 +21,7 @@ import org.openjdk.jmh.profile.ProfilerException;
 record ProfilerOptions(GpuConfig config, @Nullable String backend) {
     static final ProfilerOptions NONE = new ProfilerOptions(GpuConfig.defaults(), null);
 
+    /** They are applied in this order, whichever they were given in. */
     private static final List<String> KEYS = List.of(
             "backend",
             "counters",
@@ -31,6 +32,7 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
             "launchRange",
             "launchIds",
             "device");
+
     private static final String HELP = """
             Usage: -prof "gpu:key=value;key=value"
               backend=NAME          auto (default), opencl, simulator, cupti, rocprofiler or mspti
@@ -47,7 +49,7 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
 
     static ProfilerOptions parse(String text) throws ProfilerException {
         ProfilerOptions options = NONE;
-        Set<String> seen = new HashSet<>();
+        Map<String, String> values = new HashMap<>();
         try {
             for (String option : split(text, ";")) {
                 String[] parts = option.split("=", 2);
@@ -59,11 +61,14 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
                     throw new ProfilerException("Unknown option \"" + key + "\" for -prof gpu."
                             + Nearest.hint(key, KEYS) + " See -prof gpu:help.");
                 }
-                if (parts.length < 2 || parts[1].isBlank() || !seen.add(key)) {
+                if (parts.length < 2 || parts[1].isBlank() || values.put(key, parts[1].strip()) != null) {
                     throw new ProfilerException(
                             "The option " + key + " needs one value, as in " + key + "=VALUE. See -prof gpu:help.");
                 }
-                options = options.with(key, parts[1].strip());
+            }
+            for (String key : KEYS) {
+                String value = values.get(key);
+                options = value == null ? options : options.with(key, value);
             }
             Settings.current();
             Validation.ofValues(options.spec()).throwErrors();
@@ -87,7 +92,7 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
                     switch (key) {
                         case "counters" -> config.plusCounters(items);
                         case "kernels" -> config.withKernelFilter(value);
-                        case "domains" -> config.withDomains(domains(items)).plusDomains(addedDomains());
+                        case "domains" -> config.withDomains(domains(items));
                         case "plusDomains" -> config.plusDomains(domains(items));
                         case "apiFunctions" -> config.withApiFunctions(items);
                         case "launchIds" ->
@@ -102,13 +107,6 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
             throw new GpuProfilingException(
                     "Bad value \"" + value + "\" for " + key + ". It takes whole numbers; see -prof gpu:help.");
         }
-    }
-
-    // So that the order of the options does not matter.
-    private GpuDomain[] addedDomains() {
-        return spec().domains().stream()
-                .filter(domain -> !Spec.DEFAULTS.domains().contains(domain))
-                .toArray(GpuDomain[]::new);
     }
 
     private GpuConfig withRange(String[] ends) {

@@ -6,32 +6,24 @@ import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.config.Validation;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
-import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.openjdk.jmh.results.AggregationPolicy;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.ScalarResult;
 
 /** Turns an iteration's profile into JMH's secondary results. */
 final class Rows {
-    private static final Set<String> ALWAYS_SHOWN = Stream.of(
-                    Total.LAUNCHES, Total.BYTES_TO_DEVICE, Total.BYTES_FROM_DEVICE, Total.MAPPED_BYTES)
-            .map(Total::label)
-            .collect(Collectors.toSet());
-
     private Rows() {}
 
     /** Throws if something that should have been measured was not: JMH would count its missing row as zero. */
-    static List<Metric> perOperation(Profile profile, long operations) {
+    static List<Metric> perOperation(Profile profile, long operations, int threads) {
         profile.requireNothingLost();
         if (profile.spec().domains().contains(GpuDomain.KERNEL)) {
             Kernel all = profile.allKernels();
@@ -43,48 +35,58 @@ final class Rows {
                     .flatMap(name -> PortableCounters.inputsOf(name).stream())
                     .forEach(all::weight);
         }
-        return new Metrics(profile)
-                .measured().stream()
-                        .map(metric -> JmhLabels.perOperation(metric, operations))
-                        .toList();
+        List<Metric> measured = new Metrics(profile).measured();
+        // A peak is no sum over operations. It repeats only if they neither overlap nor leave anything behind.
+        boolean peakRepeats = threads == 1
+                && measured.stream()
+                        .noneMatch(metric -> metric.name().equals(Metrics.LEAKED_BYTES)
+                                && metric.value().signum() > 0);
+        return measured.stream()
+                .filter(metric -> peakRepeats || !isPeak(metric))
+                .map(metric -> isPeak(metric) ? metric : JmhLabels.perOperation(metric, operations))
+                .toList();
+    }
+
+    private static boolean isPeak(Metric metric) {
+        return metric.name().equals(Metrics.PEAK_BYTES);
     }
 
     static List<Result<?>> of(
             Profile profile, List<Metric> perOperation, long operations, long wallNanos, long backlogNanos) {
         List<Result<?>> rows = new ArrayList<>();
-        Set<String> counters = shownCounters(profile);
+        Set<String> shown = shownCounters(profile);
         for (Metric metric : perOperation) {
             double value = metric.value().doubleValue();
-            boolean isTotal = metric.scope().equals(Metric.TOTAL);
-            if (isTotal && metric.name().equals(Metrics.BUSY_TIME)) {
+            boolean isSum = metric.unit().endsWith("/op");
+            boolean isCounter = Metric.isCounter(metric.name());
+            if (metric.name().equals(Metrics.BUSY_TIME)) {
                 rows.add(new QuotientResult(
                         JmhLabels.BUSY, 100 * value * 1e3 * operations / wallNanos, (double) wallNanos, "%"));
-            } else if (isTotal
-                    && counters.contains(metric.name())
-                    && !metric.unit().endsWith("/op")) {
+            } else if (isPeak(metric)) {
+                rows.add(new QuotientResult(JmhLabels.of(metric), value, 1, metric.unit()));
+            } else if (!isCounter || (shown.contains(metric.name()) && isSum && (metric.isTotal() || value != 0))) {
+                rows.add(new ScalarResult(JmhLabels.of(metric), value, metric.unit(), AggregationPolicy.AVG));
+            } else if (shown.contains(metric.name()) && metric.isTotal()) {
                 rows.add(new QuotientResult(
                         JmhLabels.of(metric), value, profile.allKernels().weight(metric.name()), metric.unit()));
-            } else if (metric.name().equals(Metrics.KERNEL_TIME)
-                    || ALWAYS_SHOWN.contains(metric.name())
-                    || (isTotal && counters.contains(metric.name()))) {
-                rows.add(new ScalarResult(JmhLabels.of(metric), value, metric.unit(), AggregationPolicy.AVG));
             }
         }
         if (profile.reports().stream().allMatch(BackendReport::measuresTimes)) {
             rows.add(new QuotientResult(JmhLabels.BACKLOG, backlogNanos / 1e6, 1, "ms"));
         }
-        if (profile.whyUnmeasured(GpuDomain.API)
-                .or(() -> profile.whyPartial(GpuDomain.API))
-                .isEmpty()) {
-            Collection<String> functions = Objects.requireNonNullElse(
-                    profile.spec().apiFunctions(), profile.apiFunctions().keySet());
-            functions.forEach(function -> rows.add(new ScalarResult(
-                    JmhLabels.API + function,
-                    (double) profile.api(function).calls() / operations,
-                    "#/op",
-                    AggregationPolicy.AVG)));
-        }
         return rows;
+    }
+
+    /** A row for each error, since JMH's JSON holds only numbers, and a gate must tell a new one from an old one. */
+    static List<Result<?>> ofKernelErrors(Set<String> fingerprints) {
+        List<Result<?>> rows = new ArrayList<>();
+        rows.add(new ScalarResult(JmhLabels.KERNEL_ERRORS, fingerprints.size(), "#", AggregationPolicy.MAX));
+        fingerprints.forEach(each -> rows.add(new ScalarResult(JmhLabels.ERROR + each, 1, "#", AggregationPolicy.MAX)));
+        return rows;
+    }
+
+    static Result<?> ofOvercount(double share) {
+        return new ScalarResult(JmhLabels.ROUNDING, 100 * share, "%", AggregationPolicy.MAX);
     }
 
     /** Those asked for that the device offers; on the simulator, all if none was asked for. */

@@ -8,14 +8,19 @@ import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.KernelErrors;
 import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.results.IterationResult;
@@ -24,6 +29,8 @@ import org.openjdk.jmh.runner.IterationType;
 
 /** One benchmark in the JVM that runs it. Each iteration is a recording, fixtures included. */
 final class Trial {
+    private static final int MOST_ERRORS_SHOWN = 20;
+
     private final ProfilerOptions options;
     private final BenchmarkParams benchmark;
     private final BenchmarkFile file;
@@ -34,7 +41,7 @@ final class Trial {
     private int measuredIterations;
     private boolean sawActivity;
 
-    // JMH skips afterIteration when a benchmark throws, and with -f 0 the next one runs in this JVM.
+    // Some versions of JMH skip afterIteration when a benchmark throws, and with -f 0 the next one runs in this JVM.
     private static @Nullable Session latest;
 
     Trial(ProfilerOptions options, BenchmarkParams benchmark) {
@@ -65,8 +72,12 @@ final class Trial {
         Optional<String> unavailable = Backends.get().unavailable();
         if (unavailable.isPresent() && !(settings.enabled() && settings.failsWhenUnavailable())) {
             warn("there are no gpu rows. " + unavailable.get());
+            if (settings.enabled()) {
+                file.skip(unavailable.get());
+            }
             return null;
         }
+        file.begin();
         Spec spec = options.spec().with(draft -> draft.activityLimit = 2000);
         Validation.of(spec).findings().stream()
                 .filter(finding -> !finding.isError())
@@ -93,7 +104,10 @@ final class Trial {
         Session ending = session;
         if (ending != null) {
             try {
-                rows = read(ending, result.getMetadata().getAllOps(), isMeasured);
+                // A thread that threw has no score, and JMH is about to give the benchmark up.
+                if (result.getRawPrimaryResults().size() >= benchmark.getThreads()) {
+                    rows = read(ending, result.getMetadata().getAllOps(), iteration);
+                }
             } catch (GpuProfilingException e) {
                 fail(e);
             } finally {
@@ -107,21 +121,24 @@ final class Trial {
     }
 
     /** @param operations all of them: the recording also sees those run while threads wait for each other */
-    private List<Result<?>> read(Session ending, long operations, boolean isMeasured) {
+    private List<Result<?>> read(Session ending, long operations, IterationParams iteration) {
         long endNanos = System.nanoTime();
         ending.close();
         boolean hadBacklog = ending.hasBacklog();
         Profile profile = ending.read();
         long drainedNanos = System.nanoTime();
         hadBacklog &= !ending.deviceWasDoneBy(endNanos);
-        if (operations == 0 && profile.hasDeviceActivity()) {
+        if (operations == 0 && profile.hasAnyWork()) {
             throw new GpuProfilingException(
                     "An iteration finished no whole operation, so there is nothing to divide by. Make iterations longer.");
         }
-        List<Metric> metrics = operations == 0 ? List.of() : Rows.perOperation(profile, operations);
-        sawActivity |= profile.hasDeviceActivity();
-        if (isMeasured) {
-            file.add(profile, metrics);
+        List<Metric> metrics =
+                operations == 0 ? List.of() : Rows.perOperation(profile, operations, benchmark.getThreads());
+        sawActivity |= profile.hasAnyWork();
+        double overcount = profile.hasAnyWork() ? overcount(iteration, operations) : 0;
+        Map<String, String> errors = file.addKernelErrors(profile);
+        if (iteration.getType() == IterationType.MEASUREMENT) {
+            file.add(profile, metrics, overcount);
         }
         if (measuredIterations == benchmark.getMeasurement().getCount()) {
             file.write();
@@ -129,12 +146,32 @@ final class Trial {
                 warn("it ran nothing on a GPU, so there are no gpu rows. A library may have fallen back to the host.");
             }
         }
-        if (!profile.hasDeviceActivity()) {
+        if (!profile.hasAnyWork()) {
             return List.of();
         }
         warnAboutScore(profile, hadBacklog, ending.hostWaits(), operations);
-        return Rows.of(
-                profile, metrics, operations, drainedNanos - startNanos, hadBacklog ? drainedNanos - endNanos : 0);
+        List<Result<?>> rows = new ArrayList<>(Rows.of(
+                profile, metrics, operations, drainedNanos - startNanos, hadBacklog ? drainedNanos - endNanos : 0));
+        if (KernelErrors.areLookedFor(profile)) {
+            errors.values().stream()
+                    .limit(MOST_ERRORS_SHOWN)
+                    .forEach(error -> warn("the simulator found a kernel error: " + error));
+            Results.whyUnchecked(profile).ifPresent(this::warn);
+            rows.addAll(Rows.ofKernelErrors(errors.keySet()));
+        }
+        if (overcount > 0) {
+            warn("with this batchSize, JMH rounds its operations down, so the counts may be too high by gpu.rounding, "
+                    + "and are not gated exactly. Use the single-shot mode, or loop in the benchmark method.");
+            rows.add(Rows.ofOvercount(overcount));
+        }
+        return rows;
+    }
+
+    // In a timed mode, each thread stops in the middle of a batch, and its unfinished operation is not counted.
+    private double overcount(IterationParams iteration, long operations) {
+        boolean isWhole = benchmark.getMode() == Mode.SingleShotTime
+                || benchmark.getOpsPerInvocation() % iteration.getBatchSize() == 0;
+        return isWhole ? 0 : (double) benchmark.getThreads() / operations;
     }
 
     private void warnAboutScore(Profile profile, boolean hadBacklog, long hostWaits, long operations) {
