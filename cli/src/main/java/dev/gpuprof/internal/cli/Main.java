@@ -1,5 +1,6 @@
 package dev.gpuprof.internal.cli;
 
+import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.compare.CompareCommand;
 import dev.gpuprof.internal.cli.counters.CountersCommand;
@@ -39,7 +40,15 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        int exitCode;
+        try {
+            exitCode = commandLine().execute(arguments);
+        } catch (Throwable failure) {
+            // Uncaught, it would end the JVM with 1, which means a regression.
+            System.err.println(sentence(failure));
+            exitCode = BAD_INPUT;
+        }
+        System.exit(exitCode);
     }
 
     /** Tests give it their own output streams. */
@@ -47,14 +56,22 @@ public final class Main {
         return new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    // Anything else is a bug of ours, but must not look like a regression either.
-                    if (failure instanceof GpuProfilingException) {
-                        command.getErr().println("gpuprof: " + failure.getMessage());
-                    } else {
-                        failure.printStackTrace(command.getErr());
-                    }
+                    command.getErr().println(sentence(failure));
                     return BAD_INPUT;
-                });
+                })
+                .setExitCodeExceptionMapper(failure -> BAD_INPUT);
+    }
+
+    private static String sentence(Throwable failure) {
+        if (failure instanceof GpuProfilingException) {
+            return "gpuprof: " + Excerpt.message(String.valueOf(failure.getMessage()));
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "gpuprof: Out of memory. Give the JVM more, as in java -Xmx4g -jar gpuprof.jar.";
+        }
+        StackTraceElement[] frames = failure.getStackTrace();
+        return "gpuprof: An unexpected failure, which is no verdict: " + Excerpt.line(failure.toString())
+                + (frames.length == 0 ? "" : ", at " + frames[0]) + ". Please report it, with the input.";
     }
 
     static final class Version implements CommandLine.IVersionProvider {

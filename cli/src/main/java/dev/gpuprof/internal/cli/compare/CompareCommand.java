@@ -16,7 +16,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "compare",
         description = "Compares two runs. Exact counts fail when they get worse; times fail only with a threshold.",
-        footer = "  gpuprof compare main-results target/gpuprof --markdown summary.md")
+        preprocessor = ArgumentFiles.class,
+        footer = {"  gpuprof compare main-results target/gpuprof --markdown summary.md", "  gpuprof compare main-results target/gpuprof @options.txt"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class CompareCommand implements Callable<Integer> {
     @Spec
@@ -37,8 +38,8 @@ public final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Stream.ofNullable(markdown).forEach(file -> Output.refuseOverwriting(file, base, next));
-        boolean mixedRuns = options.acceptsMixedRuns();
-        return Comparison.of(ResultSet.read(base, mixedRuns), ResultSet.read(next, mixedRuns), options.thresholds())
+        Rules rules = options.rules();
+        return Judge.compare(ResultSet.read(base, rules.mixedRuns()), ResultSet.read(next, rules.mixedRuns()), rules)
                 .publish(command.commandLine().getOut(), markdown);
     }
 }

@@ -1,62 +1,147 @@
 package dev.gpuprof.internal.cli.compare;
 
-import dev.gpuprof.internal.profile.Total;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.ResultFile;
-import java.nio.file.Path;
+import java.util.stream.Collectors;
+import dev.gpuprof.internal.text.Hashes;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Objects;
+import dev.gpuprof.internal.results.Outcome;
+import java.nio.file.Path;
+import dev.gpuprof.internal.results.ResultFile;
+import java.util.Set;
+import dev.gpuprof.internal.profile.Total;
 /**
  * One test or benchmark, without its timeline.
  *
- * @param id unique in its set
+ * @param id unique in its set, and shown to people
  * @param devices their names; empty where the source does not say, as in JMH's JSON
- * @param run absent in JMH's JSON
+ * @param kernelErrors descriptions by fingerprint; absent if kernels were not checked
+ * @param overcount the share by which its counts may be too high
  */
 public record Entry(
         String id,
-        Path file,
-        String kind,
-        boolean simulated,
-        boolean failed,
+        Subject subject,
+        Source source,
+        Outcome outcome,
         List<String> devices,
         List<Metric> metrics,
         Map<String, String> notMeasured,
-        ResultFile.@Nullable Run run) {
+        @Nullable Map<String, String> kernelErrors,
+        double overcount) {
+
+    /** @param unstableId whether only its position tells it from other cases */
+    public record Subject(String id, String kind, boolean simulated, boolean unstableId) {
+        /** A test's results on the simulator and on a device can share a folder. */
+        String label() {
+            return simulated ? id + " (simulator)" : id;
+        }
+    }
+
+    /**
+     * @param run absent in JMH's JSON
+     * @param digest the same for copies of one result, and only for those
+     */
+    public record Source(Path file, int version, ResultFile.@Nullable Run run, String digest) {}
 
     static Entry of(Path file, ResultFile result) {
+        Subject subject = new Subject(result.id(), result.kind(), result.isSimulated(), Boolean.TRUE.equals(result.unstableId()));
+        String digest = Hashes.of(List.of(subject, result.run(), result.outcome(), result.metrics()).toString(), 32);
         return new Entry(
-                idOf(result),
-                file,
-                result.kind(),
-                result.isSimulated(),
-                !result.outcome().equals("passed"),
-                result.devices().stream()
-                        .map(ResultFile.UsedDevice::name)
-                        .distinct()
-                        .sorted()
-                        .toList(),
+                subject.label(),
+                subject,
+                new Source(file, result.version(), result.run(), digest),
+                new Outcome(result.outcome(), result.failure()),
+                result.devices().stream().map(ResultFile.UsedDevice::name).distinct().sorted().toList(),
                 result.metrics(),
                 result.notMeasured(),
-                result.run());
+                result.kernelErrors(),
+                Objects.requireNonNullElse(result.overcount(), 0.0));
     }
 
-    /** A test's results on the simulator and on a device can share a folder. */
-    public static String idOf(ResultFile result) {
-        return idOf(result.id(), result.isSimulated());
+    /** One side of a duel. */
+    public static Entry ofCounts(String id, List<Metric> metrics, Map<String, String> notMeasured) {
+        return new Entry(id, new Subject(id, ResultFile.BENCHMARK, false, false), new Source(Path.of(""), ResultFile.VERSION, null, ""),
+                Outcome.PASSED, List.of(), metrics, notMeasured, null, 0);
     }
 
-    static String idOf(String id, boolean simulated) {
-        return simulated ? id + " (simulator)" : id;
+    Entry named(String other) {
+        return new Entry(other, subject, source, outcome, devices, metrics, notMeasured, kernelErrors, overcount);
+    }
+
+    public Path file() {
+        return source.file();
+    }
+
+    public ResultFile.@Nullable Run run() {
+        return source.run();
+    }
+
+    public boolean failed() {
+        return outcome.isFailed();
+    }
+
+    boolean isTest() {
+        return subject.kind().equals(ResultFile.TEST);
+    }
+
+    boolean isOfVersion1() {
+        return source.version() == 1;
+    }
+
+    /** Empty where the source does not say. */
+    String module() {
+        ResultFile.Run run = run();
+        return run == null ? "" : Objects.requireNonNullElse(run.module(), "");
+    }
+
+    int execution() {
+        ResultFile.Run run = run();
+        return run == null ? 1 : run.executionNumber();
+    }
+
+    Instant written() {
+        ResultFile.Run run = run();
+        return run == null ? Instant.EPOCH : Instant.parse(run.written());
+    }
+
+    /** Whether it is this test, or a class or method that holds it. */
+    boolean covers(String testId) {
+        String own = subject.id();
+        if (!testId.startsWith(own)) {
+            return false;
+        }
+        return testId.length() == own.length() || (isTest() && "#$[ ".indexOf(testId.charAt(own.length())) >= 0);
     }
 
     boolean hasActivity() {
-        return metrics.stream()
-                .anyMatch(metric -> metric.kind() == Metric.Kind.EXACT
-                        && metric.value().signum() > 0
-                        && !metric.name().equals(Total.BUILDS.label())
-                        && !metric.name().equals(Total.ALLOCATED_BYTES.label()));
+        return metrics.stream().anyMatch(metric -> metric.kind() == Metric.Kind.EXACT && metric.value().signum() > 0);
+    }
+
+    Set<String> scopes() {
+        return metrics.stream().map(Metric::scope).collect(Collectors.toSet());
+    }
+
+    Map<String, Metric> byKey() {
+        Map<String, Metric> all = new LinkedHashMap<>();
+        metrics.forEach(metric -> all.put(metric.key(), metric));
+        return all;
+    }
+
+    Set<String> errorFingerprints() {
+        return kernelErrors == null ? Set.of() : kernelErrors.keySet();
+    }
+
+    /** Whether a results file of version 1 would have had this metric. */
+    boolean wasInVersion1(Metric metric) {
+        String name = metric.name();
+        return !name.startsWith(Metrics.API)
+                && (subject.simulated() || !name.equals(Metrics.WORK_ITEMS))
+                && !List.of(Total.COPIES_TO_DEVICE.label(), Total.COPIES_FROM_DEVICE.label(), Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES)
+                        .contains(name);
     }
 }

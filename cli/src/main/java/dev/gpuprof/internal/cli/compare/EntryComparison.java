@@ -1,61 +1,53 @@
 package dev.gpuprof.internal.cli.compare;
 
-import dev.gpuprof.internal.backend.PortableCounters;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
-import dev.gpuprof.internal.profile.Total;
-import dev.gpuprof.internal.results.JmhLabels;
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import dev.gpuprof.internal.results.KernelErrors;
+import java.util.List;
+import java.util.Map;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.backend.PortableCounters;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.Uncertainty;
 import dev.gpuprof.internal.text.Units;
-import java.math.MathContext;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalDouble;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
-/** Compares the metrics of one test or benchmark. */
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
+/** Compares the values of one test or benchmark. */
 public final class EntryComparison {
-    private static final double ROUNDING = 1e-12;
+    private static final String MOVED = "moved between tests with a first use; the suite's sum is no higher";
 
     private final Entry base;
     private final Entry next;
-    private final Thresholds thresholds;
+    private final Rules rules;
+    private final Set<String> moved;
     private final Map<String, Metric> before;
     private final Map<String, Metric> after;
     private final List<Row> rows = new ArrayList<>();
+    private final Map<String, Metric.Kind> heldToThresholds = new HashMap<>();
     private int gated;
 
-    public EntryComparison(Entry base, Entry next, Thresholds thresholds) {
+    /** @param moved see {@link FirstUse#movedIn} */
+    public EntryComparison(Entry base, Entry next, Rules rules, Set<String> moved) {
         this.base = base;
         this.next = next;
-        this.thresholds = thresholds;
-        before = byKey(base);
-        after = byKey(next);
-        addUncalledFunctions(before, after);
-        addUncalledFunctions(after, before);
-        if (next.failed()) {
-            rows.add(Row.about(next.id(), Verdict.FAILED, "the test failed"));
+        this.rules = rules;
+        this.moved = moved;
+        before = base.byKey();
+        after = next.byKey();
+        addUncalledFunctions(before, after, next);
+        addUncalledFunctions(after, before, base);
+        if (hasFallenBack()) {
+            rows.add(Row.about(next.id(), Verdict.REGRESSED, "no kernel runs on a device any more; it may have fallen back to the host"));
+            return;
         }
-        if (base.failed()) {
-            rows.add(Row.about(next.id(), Verdict.NOTED, "not compared, because it failed in the base"));
-        } else if (hasFallenBack()) {
-            rows.add(Row.about(
-                    next.id(),
-                    Verdict.REGRESSED,
-                    "no kernel runs on a device any more; it may have fallen back to the host"));
-        } else if (base.hasActivity() || next.hasActivity()) {
+        if (base.hasActivity() || next.hasActivity()) {
             compareAll();
         }
+        rows.addAll(new Gaps(base, before, next, after, rules, this::isGated).rows());
     }
 
     public List<Row> rows() {
@@ -67,16 +59,16 @@ public final class EntryComparison {
         return gated;
     }
 
-    private static Map<String, Metric> byKey(Entry entry) {
-        Map<String, Metric> metrics = new LinkedHashMap<>();
-        entry.metrics().forEach(metric -> metrics.put(metric.key(), metric));
-        return metrics;
+    /** The kinds of the metrics that a threshold or a tolerance was applied to, by name. */
+    Map<String, Metric.Kind> heldToThresholds() {
+        return heldToThresholds;
     }
 
-    // JMH has a row only for the API functions that were called.
-    private static void addUncalledFunctions(Map<String, Metric> from, Map<String, Metric> to) {
-        Predicate<Metric> isFunction = metric -> (JmhLabels.PREFIX + metric.name()).startsWith(JmhLabels.API);
-        if (to.values().stream().anyMatch(isFunction)) {
+    // Where all functions are recorded, only those that were called have a value.
+    private static void addUncalledFunctions(Map<String, Metric> from, Map<String, Metric> to, Entry ofTo) {
+        Predicate<Metric> isFunction = metric -> metric.name().startsWith(Metrics.API);
+        if (to.containsKey(Metric.key(Metric.TOTAL, Metrics.API_CALLS))
+                || (ofTo.isOfVersion1() && to.values().stream().anyMatch(isFunction))) {
             from.values().stream()
                     .filter(isFunction)
                     .forEach(calls -> to.putIfAbsent(calls.key(), calls.withSamples(List.of(0.0))));
@@ -88,196 +80,155 @@ public final class EntryComparison {
         String key = Metric.key(Metric.TOTAL, Total.LAUNCHES.label());
         Predicate<Map<String, Metric>> launches = metrics -> Stream.ofNullable(metrics.get(key))
                 .anyMatch(metric -> metric.value().signum() > 0);
-        return launches.test(before)
-                && !launches.test(after)
-                && !next.notMeasured().containsKey(key);
+        return launches.test(before) && !launches.test(after) && !next.notMeasured().containsKey(key) && !moved.contains(key);
     }
 
     private void compareAll() {
-        Set<String> scopesBefore = scopes(base);
-        Set<String> scopesAfter = scopes(next);
         for (Metric old : before.values()) {
             Metric now = after.get(old.key());
             if (now != null) {
                 compare(old, now);
-            } else if (old.scope().equals(Metric.TOTAL) || scopesAfter.contains(old.scope())) {
-                missing(old);
-            } else if (old.name().equals(Total.LAUNCHES.label())) {
-                rows.add(new Row(Verdict.NOTED, next.id(), label(old), show(old), "-", "the kernel no longer runs"));
             }
         }
-        for (Metric now : after.values()) {
-            if (!scopesBefore.contains(now.scope()) && now.name().equals(Total.LAUNCHES.label())) {
-                rows.add(new Row(Verdict.NEW, next.id(), label(now), "-", show(now), "gated through the totals"));
+        compareErrors();
+        double overcount = Math.max(base.overcount(), next.overcount());
+        if (overcount > 0) {
+            rows.add(Row.about(next.id(), Verdict.NOTED, "with its batchSize, counts may be " + Units.change(1 + overcount) + " off, and are gated only beyond that"));
+        }
+    }
+
+    private void compareErrors() {
+        Map<String, String> was = base.kernelErrors();
+        Map<String, String> is = next.kernelErrors();
+        if (is == null) {
+            if (was != null && !base.isOfVersion1()) {
+                addError(next.isOfVersion1() ? Verdict.NOT_MEASURED : Verdict.VANISHED, "the new result's kernels were not checked");
             }
+        } else if (was == null) {
+            is.values().forEach(error -> addError(Verdict.NOT_MEASURED, "the base was not checked; found " + error));
+        } else {
+            gated += rules.ignores(KernelErrors.NAME) || next.scopes().size() < 2 ? 0 : 1;
+            is.forEach((fingerprint, error) -> {
+                boolean isOld = was.containsKey(fingerprint) || moved.contains(fingerprint);
+                addError(isOld ? Verdict.NOTED : Verdict.REGRESSED, (isOld ? "as in the base: " : "new: ") + error);
+            });
+            was.forEach((fingerprint, error) -> {
+                if (!is.containsKey(fingerprint) && !moved.contains(fingerprint) && !next.notMeasured().containsKey(KernelErrors.KEY)) {
+                    addError(Verdict.IMPROVED, "gone: " + error);
+                }
+            });
         }
     }
 
-    private static Set<String> scopes(Entry entry) {
-        return entry.metrics().stream().map(Metric::scope).collect(Collectors.toSet());
+    private void addError(Verdict verdict, String remark) {
+        rows.add(Row.aboutErrors(next.id(), verdict, remark, rules));
     }
 
-    private void missing(Metric old) {
-        // A results file has more metrics than JMH has rows.
-        boolean otherFormat = (base.run() == null) != (next.run() == null);
-        String why = next.notMeasured().get(old.key());
-        if (isGated(old) && (why != null || !otherFormat)) {
-            rows.add(new Row(
-                    Verdict.VANISHED,
-                    next.id(),
-                    label(old),
-                    show(old),
-                    "not measured",
-                    Objects.requireNonNullElse(why, "")));
-        }
-    }
-
+    // Fewer flops lower the intensity, and are no regression: so a quotient is gated only in its inputs' absence.
     private boolean isGated(Metric metric) {
-        return switch (metric.kind()) {
-            case EXACT -> true;
-            // Fewer flops lower the intensity, and are no regression: so a quotient is gated only in its inputs'
-            // absence.
-            case DERIVED ->
-                PortableCounters.inputsOf(metric.name()).stream()
-                        .noneMatch(input -> before.containsKey(Metric.key(metric.scope(), input)));
-            case TIME -> thresholds.time() != null && metric.name().equals(Metrics.KERNEL_TIME);
-            case HARDWARE, COMPILER -> thresholds.counters() != null;
-        };
+        return metric.kind() == Metric.Kind.DERIVED
+                ? !metric.name().equals(Metrics.API_CALLS)
+                        && PortableCounters.inputsOf(metric.name()).stream()
+                                .noneMatch(input -> before.containsKey(Metric.key(metric.scope(), input))
+                                        || after.containsKey(Metric.key(metric.scope(), input)))
+                : rules.gates(metric.name(), metric.kind());
     }
 
     private void compare(Metric old, Metric now) {
         boolean dependsOnDevice = old.kind() == Metric.Kind.TIME || old.kind() == Metric.Kind.HARDWARE;
-        boolean devicesDiffer = !base.devices().isEmpty()
-                && !next.devices().isEmpty()
-                && !base.devices().equals(next.devices());
+        boolean devicesDiffer = !base.devices().isEmpty() && !next.devices().isEmpty() && !base.devices().equals(next.devices());
         if (dependsOnDevice && devicesDiffer) {
             refuse(old, now, "refused: different devices, " + base.devices() + " and " + next.devices());
         } else if (!old.unit().equals(now.unit())) {
             refuse(old, now, "refused: different units");
         } else if (old.isLowerBound() || now.isLowerBound()) {
-            boolean wasKnown = !old.isLowerBound();
-            add(wasKnown ? Verdict.VANISHED : Verdict.NOTED, old, now, "the back end sees only a part");
+            add(old.isLowerBound() ? Verdict.NOT_MEASURED : Verdict.VANISHED, old, now, "the back end sees only a part");
         } else if (old.kind() == Metric.Kind.EXACT || old.kind() == Metric.Kind.DERIVED) {
             compareExactly(old, now);
         } else {
-            compareWithThreshold(old, now, old.kind() == Metric.Kind.TIME ? thresholds.time() : thresholds.counters());
+            compareWithThreshold(old, now);
         }
     }
 
     private void refuse(Metric old, Metric now, String why) {
-        if (old.scope().equals(Metric.TOTAL) && !old.name().equals(Metrics.BUSY_TIME)) {
+        if (old.isTotal() && (isGated(old) || !old.name().equals(Metrics.BUSY_TIME))) {
             add(isGated(old) ? Verdict.REFUSED : Verdict.NOTED, old, now, why);
         }
     }
 
     private void compareExactly(Metric old, Metric now) {
-        gated += isGated(old) ? 1 : 0;
-        double[] was = sortedSamples(old);
-        double[] is = sortedSamples(now);
-        if (differs(old, now, was, is)) {
-            boolean worse = Direction.of(old).isWorse(0, now.value().compareTo(old.value()));
-            add(
-                    !isGated(old) ? Verdict.NOTED : worse ? Verdict.REGRESSED : Verdict.IMPROVED,
-                    old,
-                    now,
-                    change(old, now));
-        } else if (range(was) > ROUNDING * was[0] && old.scope().equals(Metric.TOTAL)) {
-            add(Verdict.NOTED, old, now, "varies between iterations; keep fixtures out with Gpu.unrecorded()");
+        boolean isGated = isGated(old);
+        gated += isGated && !rules.ignores(old.name()) ? 1 : 0;
+        CountChange change = CountChange.of(old, base.overcount(), now, next.overcount());
+        String text = MetricText.change(old, now);
+        String fixtures = "varies between iterations; keep fixtures out with Gpu.unrecorded()";
+        boolean isWorse = Direction.of(old).isWorse(0, now.value().compareTo(old.value()));
+        if (change == CountChange.WITHIN_VARIATION && old.isTotal()) {
+            add(Verdict.NOTED, old, now, fixtures);
+        } else if (change == CountChange.UNCLEAR && isGated && isWorse) {
+            addWorse(Verdict.INCONCLUSIVE, old, now, text + ", but " + fixtures);
+        } else if (change == CountChange.CHANGED && moved.contains(old.key())) {
+            add(Verdict.NOTED, old, now, MOVED);
+        } else if (change == CountChange.CHANGED && isGated && isWorse) {
+            addWorse(Verdict.REGRESSED, old, now, text);
+        } else if (change == CountChange.CHANGED) {
+            add(isGated ? Verdict.IMPROVED : Verdict.NOTED, old, now, text);
         }
     }
 
-    // A fixture's work is spread over however many operations an iteration had, so a count can vary on both sides. It
-    // has changed if its usual value has, or by well more than it varies; a regression that varies excuses nothing.
-    private static boolean differs(Metric old, Metric now, double[] was, double[] is) {
-        if (old.samples() == null && now.samples() == null) {
-            return old.value().compareTo(now.value()) != 0;
-        }
-        double rounding = ROUNDING * Math.abs(old.value().doubleValue());
-        boolean usualValueChanged =
-                hasUsualValue(was) && hasUsualValue(is) && Math.abs(was[was.length / 2] - is[is.length / 2]) > rounding;
-        double gap = Math.abs(now.value().doubleValue() - old.value().doubleValue());
-        return usualValueChanged || gap > Math.max(3 * Math.min(range(was), range(is)), rounding);
-    }
-
-    /** Whether more than half of the samples are one value. */
-    private static boolean hasUsualValue(double[] sorted) {
-        return Arrays.stream(sorted)
-                                .filter(sample -> sample == sorted[sorted.length / 2])
-                                .count()
-                        * 2
-                > sorted.length;
-    }
-
-    private static double range(double[] sorted) {
-        return sorted[sorted.length - 1] - sorted[0];
-    }
-
-    private static double[] sortedSamples(Metric metric) {
-        List<Double> samples = metric.samples() == null || metric.samples().isEmpty()
-                ? List.of(metric.value().doubleValue())
-                : metric.samples();
-        return samples.stream().mapToDouble(Double::doubleValue).sorted().toArray();
-    }
-
-    private void compareWithThreshold(Metric old, Metric now, @Nullable Double percent) {
+    private void compareWithThreshold(Metric old, Metric now) {
         double was = old.value().doubleValue();
         double is = now.value().doubleValue();
-        boolean isHeadline = old.scope().equals(Metric.TOTAL) && !old.name().equals(Metrics.BUSY_TIME) && was != is;
-        if (percent == null || !isGated(old)) {
+        String text = MetricText.change(old, now);
+        boolean isHeadline = old.isTotal() && !old.name().equals(Metrics.BUSY_TIME) && was != is;
+        Double threshold = rules.threshold(old.name(), old.kind());
+        Double tolerance = rules.tolerance(old.name());
+        Double percent = threshold == null || (tolerance != null && tolerance < threshold) ? tolerance : threshold;
+        if (percent == null) {
             if (isHeadline) {
-                add(Verdict.NOTED, old, now, change(old, now) + ", not gated");
+                add(Verdict.NOTED, old, now, text + ", not gated");
             }
             return;
         }
-        gated++;
-        double noise =
-                Math.hypot(Uncertainty.of(old).orElse(0), Uncertainty.of(now).orElse(0));
-        boolean beyond = Math.abs(is - was) > Math.abs(was) * percent / 100;
-        String unchecked =
-                base.devices().isEmpty() || next.devices().isEmpty() ? "; JMH's JSON does not name its device" : "";
-        if (beyond && Math.abs(is - was) > noise) {
-            add(
-                    Direction.of(old).isWorse(was, is) ? Verdict.REGRESSED : Verdict.IMPROVED,
-                    old,
-                    now,
-                    change(old, now) + unchecked);
-        } else if (isHeadline) {
-            add(
-                    beyond ? Verdict.NOTED : Verdict.SAME,
-                    old,
-                    now,
-                    change(old, now) + (beyond ? ", but within the uncertainty" : "") + unchecked);
+        if (!rules.ignores(old.name())) {
+            gated++;
+            // A test that launches nothing has no time to hold to it.
+            if (old.kind() != Metric.Kind.TIME || was > 0 || is > 0) {
+                heldToThresholds.put(old.name(), old.kind());
+            }
+        }
+        boolean isClear = Math.abs(is - was) > Math.hypot(Uncertainty.of(old).orElse(0), Uncertainty.of(now).orElse(0));
+        text += isClear || !isBeyond(old, now, percent) ? "" : ", but within the uncertainty; run more iterations, or a duel";
+        text += base.devices().isEmpty() || next.devices().isEmpty() ? "; JMH's JSON does not name its device" : "";
+        if (!isBeyond(old, now, percent)) {
+            if (isHeadline) {
+                add(Verdict.SAME, old, now, text);
+            }
+        } else if (moved.contains(old.key())) {
+            add(Verdict.NOTED, old, now, MOVED);
+        } else if (Direction.of(old).isWorse(was, is)) {
+            addWorse(isClear ? Verdict.REGRESSED : Verdict.INCONCLUSIVE, old, now, text);
+        } else if (isClear || isHeadline) {
+            add(isClear ? Verdict.IMPROVED : Verdict.NOTED, old, now, text);
+        }
+    }
+
+    private static boolean isBeyond(Metric old, Metric now, double percent) {
+        BigDecimal allowed = old.value().abs().multiply(BigDecimal.valueOf(percent)).movePointLeft(2);
+        return now.value().subtract(old.value()).abs().compareTo(allowed) > 0;
+    }
+
+    private void addWorse(Verdict verdict, Metric old, Metric now, String remark) {
+        Double tolerance = rules.tolerance(old.name());
+        if (tolerance != null && !isBeyond(old, now, tolerance)) {
+            add(Verdict.ACCEPTED, old, now, remark + "; within --tolerance");
+        } else {
+            add(verdict, old, now, remark);
         }
     }
 
     private void add(Verdict verdict, Metric old, Metric now, String remark) {
-        rows.add(new Row(verdict, next.id(), label(old), show(old), show(now), remark));
-    }
-
-    private static String label(Metric metric) {
-        return metric.scope().equals(Metric.TOTAL)
-                ? metric.name()
-                : metric.name() + " of " + metric.scope().substring(Metric.KERNEL.length());
-    }
-
-    private static String change(Metric old, Metric now) {
-        return old.value().signum() == 0
-                ? "was zero"
-                : Units.change(now.value().doubleValue() / old.value().doubleValue());
-    }
-
-    private static String show(Metric metric) {
-        double value = metric.value().doubleValue();
-        if (metric.kind() == Metric.Kind.TIME) {
-            OptionalDouble error = Uncertainty.of(metric);
-            return (metric.unit().equals("ns") ? Units.time(value) : Units.number(value) + " " + metric.unit())
-                    + (error.isPresent() && value > 0
-                            ? " +/-" + String.format(Locale.ROOT, "%.1f%%", 100 * error.getAsDouble() / value)
-                            : " (one run)");
-        }
-        boolean isWhole = metric.value().stripTrailingZeros().scale() <= 0;
-        return (metric.isLowerBound() ? "at least " : "")
-                + Units.plain(isWhole ? metric.value() : metric.value().round(new MathContext(7)))
-                + (Set.of("#", "ratio", "share").contains(metric.unit()) ? "" : " " + metric.unit());
+        Row row = new Row(verdict, next.id(), MetricText.label(old), MetricText.value(old), MetricText.value(now), remark);
+        rows.add(rules.ignores(old.name()) ? row.letThrough("--ignore") : row);
     }
 }

@@ -1,5 +1,14 @@
 package dev.gpuprof.internal.cli.compare;
 
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
+import dev.gpuprof.internal.text.Excerpt;
+import dev.gpuprof.internal.text.Hashes;
+import dev.gpuprof.internal.results.Outcome;
+import java.util.regex.Pattern;
+import dev.gpuprof.internal.results.ResultFile;
+import java.util.stream.Stream;
+import java.util.TreeMap;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.files.JsonFile;
@@ -18,16 +27,21 @@ import java.util.function.Supplier;
 
 /** Reads the gpu rows of what JMH writes with -rf json. */
 final class JmhJson {
+    private static final Pattern NEWER_THAN_VERSION_1 = Pattern.compile(
+            "gpu\\.(builds|apiCalls|kernelErrors|copies\\..*|bytes\\.(allocated|filled|communicated).*|kernel\\..*\\.workItems)");
+
     private JmhJson() {}
 
     static List<Entry> read(Path file, JsonFile json) {
         if (json.root().items().isEmpty()) {
             throw json.refuse("it holds no benchmark. The JMH run may have failed");
         }
-        return json.root().items().stream().map(row -> entry(file, json, row)).toList();
+        // JMH writes the file whole, and no two runs have the same scores.
+        String digest = Hashes.of(json.root().toString(), 32);
+        return json.root().items().stream().map(row -> entry(file, digest, json, row)).toList();
     }
 
-    private static Entry entry(Path file, JsonFile json, Node row) {
+    private static Entry entry(Path file, String digest, JsonFile json, Node row) {
         Supplier<GpuProfilingException> notJmh =
                 () -> json.refuse("it is not a result file of JMH. Write one with -rf json");
         Map<String, String> parameters = new HashMap<>();
@@ -45,9 +59,14 @@ final class JmhJson {
         boolean simulated = !rows.containsKey(JmhLabels.BACKLOG)
                 && !rows.containsKey("gpu.time")
                 && rows.keySet().stream()
-                        .anyMatch(label -> PortableCounters.find(label.substring(JmhLabels.PREFIX.length()))
-                                .isPresent());
-        rows.keySet().removeAll(Set.of(JmhLabels.BACKLOG, JmhLabels.BUSY));
+                        .anyMatch(label -> PortableCounters.find(label.substring(JmhLabels.PREFIX.length())).isPresent());
+        boolean isOfVersion1 = rows.keySet().stream().noneMatch(NEWER_THAN_VERSION_1.asMatchPredicate());
+        Map<String, String> errors = rows.containsKey(JmhLabels.KERNEL_ERRORS) ? errors(rows.keySet()) : null;
+        double rounding = Stream.ofNullable(rows.get(JmhLabels.ROUNDING))
+                .flatMapToDouble(value -> value.get("score").number().stream())
+                .sum();
+        rows.keySet().removeAll(Set.of(JmhLabels.BACKLOG, JmhLabels.BUSY, JmhLabels.ROUNDING, JmhLabels.KERNEL_ERRORS));
+        rows.keySet().removeIf(label -> label.startsWith(JmhLabels.ERROR));
         int iterations = samples(row.get("primaryMetric")).size();
         List<Metric> metrics = new ArrayList<>();
         Map<String, String> notMeasured = new HashMap<>();
@@ -57,7 +76,7 @@ final class JmhJson {
                     && !Set.of("NaN", "+INF", "-INF")
                             .contains(value.get("score").text().orElse(""))) {
                 throw json.refuse(
-                        "the score of " + Units.printable(label + " in " + id) + " is not a number. Repeat the run");
+                        "the score of " + Excerpt.line(label + " in " + id) + " is not a number. Repeat the run");
             }
             String unit = value.get("scoreUnit").text().orElseThrow(notJmh);
             List<Double> samples = new ArrayList<>(samples(value));
@@ -72,8 +91,38 @@ final class JmhJson {
                 notMeasured.put(metric.key(), "JMH reported no finite score.");
             }
         });
+        Entry.Subject subject = new Entry.Subject(id, ResultFile.BENCHMARK, simulated, false);
         return new Entry(
-                Entry.idOf(id, simulated), file, "benchmark", simulated, false, List.of(), metrics, notMeasured, null);
+                subject.label(),
+                subject,
+                new Entry.Source(file, isOfVersion1 && !metrics.isEmpty() ? 1 : ResultFile.VERSION, null, digest),
+                Outcome.PASSED,
+                List.of(),
+                isOfVersion1 ? metrics : withZeros(metrics, notMeasured.keySet()),
+                notMeasured,
+                errors,
+                Math.max(0, rounding / 100));
+    }
+
+    private static Map<String, String> errors(Set<String> labels) {
+        return labels.stream()
+                .filter(label -> label.startsWith(JmhLabels.ERROR))
+                .map(label -> label.substring(JmhLabels.ERROR.length()))
+                .collect(Collectors.toMap(fingerprint -> fingerprint, fingerprint -> fingerprint, (a, b) -> a, TreeMap::new));
+    }
+
+    /** A kernel has no row for a counter that is zero. */
+    private static List<Metric> withZeros(List<Metric> metrics, Set<String> notMeasured) {
+        Map<String, Metric> all = new LinkedHashMap<>();
+        metrics.forEach(metric -> all.put(metric.key(), metric));
+        List<String> scopes = metrics.stream().map(Metric::scope).distinct().toList();
+        metrics.stream()
+                .filter(total -> total.isTotal() && Metric.isCounter(total.name()) && total.unit().endsWith("/op"))
+                .forEach(total -> scopes.forEach(scope -> all.putIfAbsent(
+                        Metric.key(scope, total.name()),
+                        new Metric(scope, total.name(), total.kind(), total.unit(), BigDecimal.ZERO, null, null))));
+        all.keySet().removeAll(notMeasured);
+        return List.copyOf(all.values());
     }
 
     private static List<Double> samples(Node metric) {

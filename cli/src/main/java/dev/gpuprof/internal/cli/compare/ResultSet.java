@@ -1,40 +1,27 @@
 package dev.gpuprof.internal.cli.compare;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.files.JsonFile;
-import dev.gpuprof.internal.results.ResultFile;
-import dev.gpuprof.internal.results.ResultsFolder;
-import dev.gpuprof.internal.text.Units;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.time.Instant;
+import dev.gpuprof.internal.files.JsonFile;
 import java.util.List;
 import java.util.Map;
+import java.nio.file.Path;
+import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.internal.results.ResultsFolder;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-
 /**
- * The results in a folder and those below it, in one results file, or in JMH's JSON.
+ * The results in a folder and those below it, in one results file, or in JMH's JSON. All maps are by id.
  *
- * @param current by id
+ * @param current those that ran
  * @param stale files that an earlier build left beside those of a later one
  */
-public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap<String, Entry> stale) {
-    private static final int DEEPEST_FOLDER = 8;
-    /** The JVMs of one build follow each other more closely than two builds do. */
-    private static final Duration LONGEST_GAP = Duration.ofSeconds(2);
-
-    /** Files from another machine look like another shard's, unless they are this much older. */
-    private static final Duration LONGEST_BUILD = Duration.ofHours(6);
+public record ResultSet(
+        Path source, SortedMap<String, Entry> current, SortedMap<String, Entry> skipped, SortedMap<String, Entry> stale) {
 
     /** @param mixedRuns whether to take files of all builds as current */
     public static ResultSet read(Path source, boolean mixedRuns) {
@@ -43,53 +30,68 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
 
     /** @param reader sees each results file whole, stale or not, on any thread */
     public static ResultSet read(Path source, boolean mixedRuns, BiConsumer<Path, ResultFile> reader) {
-        List<Entry> entries = files(source).parallelStream()
+        ResultFiles files = ResultFiles.in(source);
+        List<Entry> entries = files.results().parallelStream()
                 .flatMap(file -> entries(file, reader).stream())
                 .toList();
-        Map<List<Object>, Instant> latestBuilds = latestBuilds(entries);
-        ResultSet set = new ResultSet(source, new TreeMap<>(), new TreeMap<>());
-        Instant newest = entries.stream()
-                .flatMap(entry -> Stream.ofNullable(entry.run()))
-                .map(run -> Instant.parse(run.written()))
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
+        LatestBuilds latest = new LatestBuilds(entries, files.leftoverLists());
+        ResultSet set = new ResultSet(source, new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+        Map<String, List<Entry>> runsOfEach = new HashMap<>();
         for (Entry entry : entries) {
-            ResultFile.Run run = entry.run();
-            boolean isStale = run != null
-                    && !mixedRuns
-                    && (Instant.parse(run.started()).isBefore(latestBuilds.getOrDefault(series(entry), Instant.MIN))
-                            || Duration.between(Instant.parse(run.written()), newest)
-                                            .compareTo(LONGEST_BUILD)
-                                    > 0);
-            Entry twin = (isStale ? set.stale : set.current).put(entry.id(), entry);
-            if (twin != null && !isStale) {
-                throw new GpuProfilingException("Two results for " + Units.printable(entry.id()) + ": " + twin.file()
-                        + " and " + entry.file() + ". Keep one; shards must not run the same test.");
+            if (mixedRuns || !latest.isStale(entry)) {
+                add(entry, runsOfEach.computeIfAbsent(entry.id(), id -> new ArrayList<>()));
+            } else if (!entry.outcome().isSkipped()) {
+                set.stale.put(entry.id(), entry);
             }
         }
-        set.stale.keySet().removeAll(set.current.keySet());
+        set.stale.keySet().removeAll(runsOfEach.keySet());
+        runsOfEach.values().forEach(set::addAll);
         return set;
     }
 
-    public static List<Path> files(Path source) {
-        if (!Files.isDirectory(source)) {
-            return List.of(source);
+    private static void add(Entry entry, List<Entry> runs) {
+        Entry twin = runs.stream().filter(other -> areTwins(entry, other)).findFirst().orElse(null);
+        if (twin == null) {
+            runs.add(entry);
+        } else if (replaces(entry, twin)) {
+            runs.set(runs.indexOf(twin), entry);
+        } else if (!replaces(twin, entry)) {
+            throw new GpuProfilingException("Two results for " + Excerpt.line(entry.id()) + ": " + twin.file() + " and "
+                    + entry.file() + ". Keep one; shards must not run the same test.");
         }
-        try (Stream<Path> walk = Files.walk(source.toRealPath(), DEEPEST_FOLDER)) {
-            Path root = source.toRealPath();
-            List<Path> files = walk.map(file -> source.resolve(root.relativize(file)))
-                    .filter(file ->
-                            file.getFileName().toString().matches("(?is)[^.].*\\.json") && !Files.isDirectory(file))
-                    .sorted()
-                    .toList();
-            if (files.isEmpty()) {
-                throw new GpuProfilingException(
-                        "No results in " + source + ". Check that the tests ran, and were not skipped.");
-            }
-            return files;
-        } catch (IOException | UncheckedIOException e) {
-            throw new GpuProfilingException("Cannot read " + source + ": " + e.getMessage() + ".", e);
+    }
+
+    private static boolean areTwins(Entry a, Entry b) {
+        return a.execution() == b.execution()
+                && (a.module().equals(b.module()) || a.module().isEmpty() || b.module().isEmpty());
+    }
+
+    private static boolean replaces(Entry entry, Entry twin) {
+        ResultFile.Run run = entry.run();
+        ResultFile.Run other = twin.run();
+        if (run != null && other != null && run.origin().equals(other.origin()) && !run.stamp().equals(other.stamp())) {
+            return Instant.parse(run.started()).isAfter(Instant.parse(other.started()));
         }
+        return twin.outcome().isSkipped();
+    }
+
+    private void addAll(List<Entry> runs) {
+        boolean hasModules = runs.stream().map(Entry::module).distinct().count() > 1;
+        for (Entry run : runs) {
+            String id = run.id() + (hasModules ? " (module " + run.module() + ")" : "")
+                    + (run.execution() > 1 ? " (execution " + run.execution() + ")" : "");
+            (run.outcome().isSkipped() ? skipped : current).put(id, run.named(id));
+        }
+    }
+
+    /** For commands that have nothing to show without them. */
+    public ResultSet requireCurrent() {
+        if (current.isEmpty()) {
+            throw new GpuProfilingException("No results in " + source + " are of tests that ran in the latest build: "
+                    + skipped.size() + " were skipped, and " + stale.size() + " are left from an earlier one. "
+                    + (stale.isEmpty() ? "Run gpuprof doctor if no back end was usable." : "--mixed-runs accepts those."));
+        }
+        return this;
     }
 
     private static List<Entry> entries(Path file, BiConsumer<Path, ResultFile> reader) {
@@ -99,37 +101,6 @@ public record ResultSet(Path source, SortedMap<String, Entry> current, SortedMap
         }
         ResultFile result = ResultsFolder.parse(json);
         reader.accept(file, result);
-        return result.outcome().equals("skipped") ? List.of() : List.of(Entry.of(file, result));
-    }
-
-    // Tests and benchmarks, and the simulator and a device, are run apart even in one build.
-    private static List<Object> series(Entry entry) {
-        return List.of(requireNonNull(entry.run()).origin(), entry.kind(), entry.simulated());
-    }
-
-    /** When the last build of each series began. */
-    private static Map<List<Object>, Instant> latestBuilds(List<Entry> entries) {
-        Map<List<Object>, SortedMap<Instant, Instant>> runs = new HashMap<>();
-        for (Entry entry : entries) {
-            ResultFile.Run run = entry.run();
-            if (run != null) {
-                runs.computeIfAbsent(series(entry), series -> new TreeMap<>())
-                        .merge(
-                                Instant.parse(run.started()),
-                                Instant.parse(run.written()),
-                                (a, b) -> a.isAfter(b) ? a : b);
-            }
-        }
-        Map<List<Object>, Instant> starts = new HashMap<>();
-        runs.forEach((series, endsByStart) -> {
-            Instant end = Instant.MIN;
-            for (Map.Entry<Instant, Instant> run : endsByStart.entrySet()) {
-                if (Duration.between(end, run.getKey()).compareTo(LONGEST_GAP) > 0) {
-                    starts.put(series, run.getKey());
-                }
-                end = run.getValue().isAfter(end) ? run.getValue() : end;
-            }
-        });
-        return starts;
+        return List.of(Entry.of(file, result));
     }
 }

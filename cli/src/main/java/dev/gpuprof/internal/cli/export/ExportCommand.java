@@ -66,7 +66,7 @@ public final class ExportCommand implements Callable<Integer> {
             throw new GpuProfilingException("Unknown Bencher version " + bencherVersion + ". Give 0 or 1.");
         }
         Output.refuseOverwriting(output, source);
-        ResultSet results = ResultSet.read(source, mixedRuns);
+        ResultSet results = ResultSet.read(source, mixedRuns).requireCurrent();
         results.stale().values().forEach(stale -> leftOut(stale, "an earlier build left it; --mixed-runs accepts it"));
         if (format.equals("trace")) {
             write(

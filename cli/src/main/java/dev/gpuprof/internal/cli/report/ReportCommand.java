@@ -1,10 +1,11 @@
 package dev.gpuprof.internal.cli.report;
 
+import dev.gpuprof.internal.cli.compare.ArgumentFiles;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.Main;
 import dev.gpuprof.internal.cli.Output;
 import dev.gpuprof.internal.cli.compare.ComparisonOptions;
-import dev.gpuprof.internal.cli.compare.Thresholds;
+import dev.gpuprof.internal.cli.compare.Rules;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Spec;
         name = "report",
         description = "Writes one HTML file with timelines, counters by source line, and findings. It works offline.",
         exitCodeList = {"0:written, whatever it shows", "2:bad input"},
+        preprocessor = ArgumentFiles.class,
         footer = "  gpuprof report target/gpuprof -o report.html --base main-results")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class ReportCommand implements Callable<Integer> {
@@ -47,11 +49,12 @@ public final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (base == null && !options.thresholds().equals(Thresholds.NONE)) {
-            throw new GpuProfilingException("A threshold needs results to compare with. Name them with --base.");
+        Rules rules = options.rules();
+        if (base == null && rules.needBase()) {
+            throw new GpuProfilingException("A threshold, or another option of a comparison, needs results to compare with. Name them with --base.");
         }
         Output.refuseOverwriting(output, source, Objects.requireNonNullElse(base, source));
-        ReportData data = ReportData.read(source, base, options.thresholds(), options.acceptsMixedRuns());
+        ReportData data = ReportData.read(source, base, rules);
         Output.write(output, Page.of(data));
         command.commandLine().getErr().println("Wrote " + output);
         return Main.PASSED;

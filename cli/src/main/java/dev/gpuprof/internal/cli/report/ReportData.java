@@ -1,5 +1,7 @@
 package dev.gpuprof.internal.cli.report;
 
+import dev.gpuprof.internal.cli.compare.Judge;
+import dev.gpuprof.internal.cli.compare.ResultFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.gpuprof.GpuProfilingException;
@@ -9,7 +11,7 @@ import dev.gpuprof.internal.cli.compare.Comparison;
 import dev.gpuprof.internal.cli.compare.Entry;
 import dev.gpuprof.internal.cli.compare.ResultSet;
 import dev.gpuprof.internal.cli.compare.Row;
-import dev.gpuprof.internal.cli.compare.Thresholds;
+import dev.gpuprof.internal.cli.compare.Rules;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
@@ -43,13 +45,14 @@ record ReportData(
     /** @param rows as gpuprof compare prints them, the worst first */
     record Base(String title, String summary, List<Row> rows) {}
 
-    static ReportData read(Path source, @Nullable Path base, Thresholds thresholds, boolean mixedRuns) {
+    static ReportData read(Path source, @Nullable Path base, Rules rules) {
+        boolean mixedRuns = rules.mixedRuns();
         Map<String, String> sources = new ConcurrentHashMap<>();
         Map<Path, ResultData> byFile = new ConcurrentHashMap<>();
         int barsEach =
-                Math.max(FEWEST_BARS_EACH, MOST_BARS / ResultSet.files(source).size());
+                Math.max(FEWEST_BARS_EACH, MOST_BARS / ResultFiles.in(source).results().size());
         ResultSet set = ResultSet.read(
-                source, mixedRuns, (file, result) -> byFile.put(file, ResultData.of(result, barsEach, sources)));
+                source, mixedRuns, (file, result) -> byFile.put(file, ResultData.of(result, barsEach, sources))).requireCurrent();
         List<ResultData> results = set.current().values().stream()
                 .map(entry -> detailsOf(entry, byFile))
                 .toList();
@@ -60,7 +63,7 @@ record ReportData(
                         .max(Comparator.naturalOrder())
                         .orElseThrow()
                         .toString(),
-                base == null ? null : compare(ResultSet.read(base, mixedRuns), set, thresholds),
+                base == null ? null : compare(ResultSet.read(base, mixedRuns), set, rules),
                 results,
                 new TreeMap<>(sources),
                 PortableCounters.all().stream().collect(Collectors.toMap(Counter::name, Counter::description)),
@@ -73,11 +76,11 @@ record ReportData(
             throw new GpuProfilingException("JMH's JSON has no timeline or kernel details: " + entry.file()
                     + ". Give the results folder that -prof gpu writes, such as target/gpuprof.");
         }
-        return details;
+        return details.withId(entry.id());
     }
 
-    private static Base compare(ResultSet base, ResultSet next, Thresholds thresholds) {
-        Comparison comparison = Comparison.of(base, next, thresholds);
+    private static Base compare(ResultSet base, ResultSet next, Rules rules) {
+        Comparison comparison = Judge.compare(base, next, rules);
         return new Base(base.source().toString(), comparison.summary(), comparison.rows());
     }
 }

@@ -39,7 +39,7 @@ record ResultData(
             List<ResultFile.Bug> errors) {}
 
     /** @param text a key of {@link ReportData#sources()} */
-    record SourceData(String text, Map<Integer, Map<String, Long>> lines) {}
+    record SourceData(String text, Map<Integer, Map<String, Long>> lines, @Nullable String file) {}
 
     /** @param sources gets the texts of the programs, which many results share */
     static ResultData of(ResultFile result, int mostBars, Map<String, String> sources) {
@@ -57,7 +57,7 @@ record ResultData(
                         kernel.errors()))
                 .toList();
         return new ResultData(
-                Entry.idOf(result),
+                result.id(),
                 result.name(),
                 result.kind(),
                 result.outcome(),
@@ -71,9 +71,13 @@ record ResultData(
                 TimelineData.of(result, mostBars));
     }
 
+    ResultData withId(String other) {
+        return new ResultData(other, name, kind, outcome, failure, backend, devices, totals, kernels, sites, findings, timeline);
+    }
+
     private static SourceData share(ResultFile.Source source, Map<String, String> sources) {
         String key = UUID.nameUUIDFromBytes(source.text().getBytes(UTF_8)).toString();
         sources.putIfAbsent(key, source.text());
-        return new SourceData(key, source.lines());
+        return new SourceData(key, source.lines(), source.file());
     }
 }

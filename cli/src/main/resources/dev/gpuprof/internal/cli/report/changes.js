@@ -22,7 +22,7 @@ function hasRegressed(result) {
 
 function verdictBadge(change) {
   const tone = isRegression(change) || change.verdict === 'FAILED' ? 'bad' : change.verdict === 'IMPROVED' ? 'good' : 'plain';
-  return badge(tone, change.verdict.toLowerCase());
+  return badge(tone, change.verdict.toLowerCase().replaceAll('_', ' '));
 }
 
 const CHANGE_COLUMNS = [

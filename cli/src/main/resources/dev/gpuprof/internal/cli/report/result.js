@@ -17,6 +17,7 @@ const OTHER_TOTALS = {
   filledBytes: 'Filled',
   communicatedBytes: 'Communicated',
   allocatedBytes: 'Allocated',
+  leakedBytes: 'Not released',
   builds: 'Builds',
 };
 

@@ -8,7 +8,7 @@ class SourceView {
     this.code = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r\n|\r|\n/);
     this.counts = source.lines;
     this.findings = findings.filter(finding => finding.place?.source === index);
-    this.raced = kernel.errors.filter(error => error.source === index && error.otherLine !== undefined);
+    this.raced = kernel.errors.filter(error => (error.otherSource ?? error.source) === index && error.otherLine !== undefined);
     this.showsAll = false;
 
     const counters = [...new Set(Object.values(this.counts).flatMap(Object.keys))].filter(name => this.total(name) > 0);
@@ -19,8 +19,9 @@ class SourceView {
     this.meaning = html('span.note');
     this.body = html('tbody');
     this.element = html('div.source', {},
+      source.file !== undefined && note(`Included from ${source.file}`),
       counters.length > 0 && html('div.toolbar', {}, this.choice, this.meaning),
-      this.code.length === 0 && note('No source: the program came as a binary, or there were too many programs to keep.'),
+      this.code.length === 0 && note('No source: the program came as a binary, or there was too much text to keep.'),
       html('div.scroll', {}, html('table', {}, this.body)));
     this.draw();
   }

@@ -1,0 +1,150 @@
+package dev.gpuprof.internal.cli.compare;
+
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.gpuprof.internal.profile.Total;
+import dev.gpuprof.internal.cli.compare.Pairing.Pair;
+
+/**
+ * Finds the counts that only moved between tests. Libraries build and allocate at first use, and upload or launch a
+ * little with that, so the work falls to whichever test comes first.
+ */
+final class FirstUse {
+    static final Set<String> MOVING = Set.of(Total.BUILDS.label(), Total.ALLOCATED_BYTES.label(), Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES);
+
+    private static final String BUILDS = Metric.key(Metric.TOTAL, Total.BUILDS.label());
+    private static final String ALLOCATED = Metric.key(Metric.TOTAL, Total.ALLOCATED_BYTES.label());
+    private static final String PEAK = Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES);
+
+    /** @param rises by a metric's key or an error's fingerprint, without zeros */
+    private record Change(Pair pair, Map<String, BigDecimal> rises) {
+        BigDecimal rise(String key) {
+            return rises.getOrDefault(key, BigDecimal.ZERO);
+        }
+    }
+
+    private final Map<String, Set<String>> movedById = new HashMap<>();
+
+    FirstUse(Pairing pairing, Rules rules) {
+        for (boolean simulated : List.of(true, false)) {
+            // Each benchmark has JVMs of its own.
+            Predicate<Entry> counts = entry -> entry.isTest() && !entry.failed() && entry.subject().simulated() == simulated;
+            List<Change> changes = pairing.pairs().stream()
+                    .filter(pair -> counts.test(pair.old()) && counts.test(pair.now()))
+                    .map(pair -> new Change(pair, rises(pair)))
+                    .toList();
+            List<Entry> added = pairing.added().stream().filter(counts).toList();
+            List<Entry> vanished = pairing.vanished().stream().filter(counts).toList();
+            mark(changes, Stream.of(Total.BUILDS, Total.ALLOCATED_BYTES)
+                    .filter(total -> hasMoved(total, changes, added, vanished, rules))
+                    .map(total -> Metric.key(Metric.TOTAL, total.label()))
+                    .toList());
+        }
+    }
+
+    /** Metrics' keys and errors' fingerprints. */
+    Set<String> movedIn(Entry now) {
+        return movedById.getOrDefault(now.id(), Set.of());
+    }
+
+    private static boolean hasMoved(Total total, List<Change> changes, List<Entry> added, List<Entry> vanished, Rules rules) {
+        String key = Metric.key(Metric.TOTAL, total.label());
+        Set<String> kernelsOfRisers = kernels(changes, change -> change.rise(key).signum() > 0);
+        Set<String> kernelsOfFallers = kernels(changes, change -> change.rise(key).signum() < 0);
+        if (kernelsOfRisers.isEmpty()) {
+            return false;
+        }
+        BigDecimal rise = sum(changes, key);
+        // A new test may have taken a build over, which frees no room for another. A deleted one hands its own on.
+        BigDecimal takenOver = key.equals(BUILDS) ? sum(added, key, kernelsOfFallers) : BigDecimal.ZERO;
+        if (rise.signum() == 0 && takenOver.signum() == 0) {
+            return true;
+        }
+        Double tolerance = kernelsOfFallers.isEmpty() ? null : rules.tolerance(total.label());
+        BigDecimal allowed = sum(changes.stream().map(change -> change.pair().old()).toList(), key, null)
+                .multiply(BigDecimal.valueOf(tolerance == null ? 0 : tolerance / 100));
+        return rise.add(sum(added, key, null)).subtract(sum(vanished, key, kernelsOfRisers)).compareTo(allowed) <= 0;
+    }
+
+    /** What came along has moved only if all that one test lost, another gained, together with a first use. */
+    private void mark(List<Change> changes, List<String> causes) {
+        List<Change> movers = changes.stream()
+                .filter(change -> causes.stream().anyMatch(change.rises()::containsKey))
+                .toList();
+        Map<String, BigDecimal> sums = new HashMap<>();
+        for (Change mover : movers) {
+            mover.rises().forEach((key, rise) -> {
+                if (follows(mover, key, causes)) {
+                    sums.merge(key, rise, BigDecimal::add);
+                }
+            });
+        }
+        for (Change mover : movers) {
+            Set<String> moved = new HashSet<>(causes);
+            mover.rises().keySet().stream()
+                    .filter(key -> follows(mover, key, causes) && sums.getOrDefault(key, BigDecimal.ONE).signum() == 0)
+                    .forEach(moved::add);
+            if (causes.contains(ALLOCATED) && mover.rise(PEAK).compareTo(mover.rise(ALLOCATED)) <= 0) {
+                moved.add(PEAK);
+            }
+            movedById.put(mover.pair().now().id(), moved);
+        }
+    }
+
+    private static boolean follows(Change change, String key, List<String> causes) {
+        return causes.stream().anyMatch(cause -> change.rise(cause).signum() == change.rise(key).signum());
+    }
+
+    private static Map<String, BigDecimal> rises(Pair pair) {
+        Map<String, BigDecimal> rises = new HashMap<>();
+        counts(pair.now(), pair.old()).forEach((key, value) -> rises.merge(key, value, BigDecimal::add));
+        counts(pair.old(), pair.now()).forEach((key, value) -> rises.merge(key, value.negate(), BigDecimal::add));
+        rises.values().removeIf(rise -> rise.signum() == 0);
+        return rises;
+    }
+
+    /** Those that the other side has too, or is known to have none of. */
+    private static Map<String, BigDecimal> counts(Entry entry, Entry other) {
+        Map<String, Metric> others = other.byKey();
+        Set<String> otherScopes = other.scopes();
+        Map<String, BigDecimal> counts = new HashMap<>();
+        entry.metrics().stream()
+                .filter(metric -> metric.kind() == Metric.Kind.EXACT || metric.kind() == Metric.Kind.COMPILER)
+                .filter(metric -> others.containsKey(metric.key())
+                        || (!metric.isTotal() && !otherScopes.contains(metric.scope()))
+                        || (metric.name().startsWith(Metrics.API) && others.containsKey(Metric.key(Metric.TOTAL, Metrics.API_CALLS))))
+                .forEach(metric -> counts.put(metric.key(), metric.value()));
+        entry.errorFingerprints().forEach(error -> counts.put(error, BigDecimal.ONE));
+        return counts;
+    }
+
+    /** The scopes of these tests, which always include the total's. */
+    private static Set<String> kernels(List<Change> changes, Predicate<Change> chosen) {
+        return changes.stream().filter(chosen).flatMap(change -> change.pair().now().scopes().stream()).collect(Collectors.toSet());
+    }
+
+    private static BigDecimal sum(List<Change> changes, String key) {
+        return changes.stream().map(change -> change.rise(key)).reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    /** @param sharing if given, only tests that launch one of these kernels count */
+    private static BigDecimal sum(List<Entry> entries, String key, @Nullable Set<String> sharing) {
+        return entries.stream()
+                .filter(entry -> sharing == null
+                        || entry.scopes().stream().anyMatch(scope -> !scope.equals(Metric.TOTAL) && sharing.contains(scope)))
+                .flatMap(entry -> entry.metrics().stream())
+                .filter(metric -> metric.key().equals(key))
+                .map(Metric::value)
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+}
