@@ -2,7 +2,10 @@ package dev.gpuprof;
 
 import dev.gpuprof.internal.stats.RatioInterval;
 
-/** The outcome of {@link GpuRecording#compare}: the median ratio of paired turns, with its 95% interval. */
+/**
+ * The outcome of {@link GpuRecording#compare}: a ratio of kernel times, with its 95% interval. It is the median ratio of
+ * paired turns or, if one side has slow calls that the other lacks, the ratio of the sums.
+ */
 public final class GpuComparison {
     private final RatioInterval interval;
 

@@ -56,18 +56,23 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * Compares the kernel time of two blocks. It warms both up, then runs them many times in random order, until the
-     * interval is tight or 2.5 seconds are over. Open recordings leave these runs out.
+     * Compares the kernel time of two blocks. It warms both up, then runs them many times in random order, for 2.5
+     * seconds, or less if the interval is tight after 1,000 pairs. While a few slow calls leave the result in doubt, it
+     * goes on for up to 10 seconds. A slow call must come at least twice to count. Open recordings leave these runs out.
      */
     public <E extends Exception> GpuComparison compare(GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate)
             throws E {
-        return this.<E>compare(baseline, candidate, COMPARISON_TIME);
+        return new GpuComparison(SideBySide.<E>compare(
+                session.get(), baseline, candidate, COMPARISON_TIME, COMPARISON_TIME.multipliedBy(4)));
     }
 
-    /** As {@link #compare(GpuBlock, GpuBlock)}, with another time limit. It always takes at least ten pairs. */
+    /**
+     * As {@link #compare(GpuBlock, GpuBlock)}, with a time limit that holds even in doubt. It takes at least ten pairs and,
+     * up to 20,000 pairs, at least a quarter of the time, so a longer limit sees rarer calls.
+     */
     public <E extends Exception> GpuComparison compare(
             GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate, Duration timeLimit) throws E {
-        return new GpuComparison(SideBySide.<E>compare(session.get(), baseline, candidate, timeLimit));
+        return new GpuComparison(SideBySide.<E>compare(session.get(), baseline, candidate, timeLimit, timeLimit));
     }
 
     /** Hears the functions of {@link GpuConfig#withApiFunctions}, or all if the config names none. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jocl.cl_kernel;
 import org.junit.jupiter.api.Test;
 
 class CompareTest extends OnDevice {
@@ -38,6 +39,22 @@ class CompareTest extends OnDevice {
             assertThat(comparison.ratio()).isBetween(comparison.lowerRatio(), comparison.upperRatio());
             assertThat(launchIds(recording.profile())).containsExactly(1L, 2L);
             assertThat(recording.profile().bytesToDevice()).isZero();
+        }
+    }
+
+    @Test
+    void aSlowEighthCallCounts() {
+        cl_kernel slow = cl.kernel("spin", cl.buffer(256), 100_000);
+        AtomicInteger calls = new AtomicInteger();
+        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults())) {
+            GpuComparison comparison = recording.compare(
+                    () -> cl.launch(spin),
+                    () -> cl.launch(calls.incrementAndGet() % 8 == 0 ? slow : spin),
+                    Duration.ofSeconds(1));
+
+            assertThat(comparison.upperRatio())
+                    .as("126 times the rounds in all")
+                    .isGreaterThan(2);
         }
     }
 

@@ -4,10 +4,10 @@ import dev.gpuprof.GpuBlock;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.stats.PairedTimes;
 import dev.gpuprof.internal.stats.RatioInterval;
+import dev.gpuprof.internal.stats.TurnTime;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
@@ -15,14 +15,19 @@ import java.util.Set;
 public final class SideBySide {
     private static final int WARM_UP_PAIRS = 5;
     private static final int FEWEST_PAIRS = 10;
-    private static final int FEWEST_PAIRS_TO_STOP_EARLY = 30;
     private static final int MOST_PAIRS = 20_000;
-    private static final double TIGHT = 1.02;
+    private static final double TIGHT = 1.01;
+    private static final double CONFIDENCE = 0.95;
 
     private SideBySide() {}
 
+    /** @param limitInDoubt takes the place of the time limit while slow calls leave the result in doubt */
     public static <E extends Exception> RatioInterval compare(
-            Session within, GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate, Duration timeLimit)
+            Session within,
+            GpuBlock<? extends E> baseline,
+            GpuBlock<? extends E> candidate,
+            Duration timeLimit,
+            Duration limitInDoubt)
             throws E {
         within.requireOpen();
         if (timeLimit.isNegative()) {
@@ -39,42 +44,51 @@ public final class SideBySide {
         });
         Session curtain = Session.start(turn.with(draft -> draft.device = null), Session.Purpose.EXCLUSIVE);
         try {
-            return SideBySide.<E>alternate(turn, baseline, candidate, timeLimit.toNanos());
+            return SideBySide.<E>alternate(turn, baseline, candidate, timeLimit.toNanos(), limitInDoubt.toNanos());
         } finally {
             curtain.abandon();
         }
     }
 
     private static <E extends Exception> RatioInterval alternate(
-            Spec turn, GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate, long limit) throws E {
+            Spec turn, GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate, long limit, long limitInDoubt)
+            throws E {
         long start = System.nanoTime();
         for (int i = 0; i < WARM_UP_PAIRS && (i == 0 || System.nanoTime() - start < limit / 5); i++) {
             time(turn, baseline, "baseline");
             time(turn, candidate, "candidate");
         }
         Random order = new Random();
-        List<Double> ratios = new ArrayList<>();
-        for (int nextLook = FEWEST_PAIRS_TO_STOP_EARLY; ; ) {
+        PairedTimes times = new PairedTimes();
+        int nextLook = FEWEST_PAIRS;
+        boolean wasLate = false;
+        for (int pairs = 1; ; pairs++) {
             if (order.nextBoolean()) {
-                double first = time(turn, baseline, "baseline");
-                ratios.add(time(turn, candidate, "candidate") / first);
+                times.add(time(turn, baseline, "baseline"), time(turn, candidate, "candidate"));
             } else {
-                ratios.add(time(turn, candidate, "candidate") / time(turn, baseline, "baseline"));
+                TurnTime first = time(turn, candidate, "candidate");
+                times.add(time(turn, baseline, "baseline"), first);
             }
-            boolean isOver =
-                    ratios.size() == MOST_PAIRS || (ratios.size() >= FEWEST_PAIRS && System.nanoTime() - start > limit);
-            if (isOver || ratios.size() == nextLook) {
+            long elapsed = System.nanoTime() - start;
+            if (pairs == MOST_PAIRS || (pairs >= FEWEST_PAIRS && elapsed > limitInDoubt)) {
+                return times.estimate(CONFIDENCE).interval();
+            }
+            boolean isLate = pairs >= FEWEST_PAIRS && elapsed > limit;
+            boolean mayStop = isLate || PairedTimes.hasSeenRareCalls(pairs, elapsed, limit);
+            if (mayStop && (pairs >= nextLook || isLate != wasLate)) {
                 // Stopping depends on the interval's width and not on where it lies, so it favours no verdict.
-                RatioInterval interval = RatioInterval.of(ratios, 0.95);
-                if (isOver || interval.upper() <= interval.lower() * TIGHT) {
+                PairedTimes.Estimate estimate = times.estimate(CONFIDENCE);
+                RatioInterval interval = estimate.interval();
+                if (!estimate.isInDoubt() && (isLate || interval.upper() <= interval.lower() * TIGHT)) {
                     return interval;
                 }
-                nextLook += Math.max(10, nextLook / 10);
+                nextLook = pairs + Math.max(10, pairs / 4);
+                wasLate = isLate;
             }
         }
     }
 
-    private static <E extends Exception> double time(Spec turn, GpuBlock<E> block, String side) throws E {
+    private static <E extends Exception> TurnTime time(Spec turn, GpuBlock<E> block, String side) throws E {
         Session session = Session.start(turn, Session.Purpose.PLAIN);
         try {
             block.run();
@@ -84,7 +98,7 @@ public final class SideBySide {
                 throw new GpuProfilingException("Nothing to compare: the " + side
                         + " block launched no kernel that took time. Check that it did not fall back to the host.");
             }
-            return (double) nanos;
+            return TurnTime.ofOneCall((double) nanos);
         } finally {
             session.abandon();
         }

@@ -5,9 +5,12 @@ import dev.gpuprof.internal.text.Units;
 import java.util.List;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
 
-/** The median of paired ratios with the sign test's interval, which assumes nothing about the shape of the noise. */
+/** A ratio of kernel times, with its interval. */
 public record RatioInterval(double ratio, double lower, double upper, int pairs) {
-    /** With too few pairs for the confidence, the interval runs from 0 to infinity. */
+    /**
+     * The median with the sign test's interval, which assumes nothing about the shape of the noise. With too few pairs for
+     * the confidence, the interval runs from 0 to infinity.
+     */
     public static RatioInterval of(List<Double> ratios, double confidence) {
         double[] sorted =
                 ratios.stream().mapToDouble(Double::doubleValue).sorted().toArray();
