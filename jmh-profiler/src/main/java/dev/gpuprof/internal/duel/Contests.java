@@ -79,6 +79,10 @@ final class Contests {
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .addProfiler(TurnTaker.class);
+        if (!contest.singleShot()) {
+            // Here a batch size only divides the number of operations, and JMH drops the remainder.
+            options.measurementBatchSize(1);
+        }
         contest.parameters().forEach((name, value) -> options.param(name, value));
         new Runner(options.build()).run();
     }

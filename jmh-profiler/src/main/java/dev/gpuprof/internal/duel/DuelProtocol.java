@@ -3,6 +3,7 @@ package dev.gpuprof.internal.duel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.stats.TurnTime;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -60,27 +61,47 @@ public final class DuelProtocol {
     }
 
     /**
-     * @param nanosPerOperation the kernel time of the median operation; 0 if there is none
-     * @param counts the exact metrics, for each operation
+     * @param calls of the benchmark's method, each of which may stand for several operations
+     * @param errors the simulator's findings
      */
-    public record Turn(double nanosPerOperation, List<Metric> counts) {
+    public record Turn(TurnTime time, long calls, TurnCounts counts, List<Finding> errors) {
         String encode() {
-            Stream<String> encoded = counts.stream()
-                    .map(count -> join(List.of(
-                            count.scope(),
-                            count.name(),
-                            count.unit(),
-                            count.value().toString(),
-                            String.valueOf(count.isLowerBound()))));
-            return join(Stream.concat(Stream.of(String.valueOf(nanosPerOperation)), encoded)
-                    .toList());
+            return join(Stream.of(
+                    time.typicalNanos(),
+                    time.nanos(),
+                    time.operations(),
+                    calls,
+                    counts.encode(),
+                    join(errors.stream().map(error -> join(Stream.of(error.cause(), error.place()))))));
         }
 
         public static Turn decode(String text) {
             List<String> parts = split(text);
-            List<Metric> counts = parts.stream()
-                    .skip(1)
-                    .map(DuelProtocol::split)
+            TurnTime time = new TurnTime(
+                    Double.parseDouble(parts.get(0)), Double.parseDouble(parts.get(1)), Long.parseLong(parts.get(2)));
+            List<Finding> errors = rows(parts.get(5))
+                    .map(each -> new Finding(each.get(0), each.get(1)))
+                    .toList();
+            return new Turn(time, Long.parseLong(parts.get(3)), TurnCounts.decode(parts.get(4)), errors);
+        }
+    }
+
+    /**
+     * @param measured the exact metrics, summed over the turn
+     * @param notMeasured reasons, by {@link Metric#key}
+     */
+    public record TurnCounts(List<Metric> measured, Map<String, String> notMeasured) {
+        private String encode() {
+            return join(Stream.of(
+                    join(measured.stream()
+                            .map(count -> join(Stream.of(
+                                    count.scope(), count.name(), count.unit(), count.value(), count.isLowerBound())))),
+                    join(notMeasured.entrySet().stream().map(why -> join(Stream.of(why.getKey(), why.getValue()))))));
+        }
+
+        private static TurnCounts decode(String text) {
+            List<String> parts = split(text);
+            List<Metric> measured = rows(parts.get(0))
                     .map(each -> new Metric(
                             each.get(0),
                             each.get(1),
@@ -90,8 +111,24 @@ public final class DuelProtocol {
                             Boolean.valueOf(each.get(4)),
                             null))
                     .toList();
-            return new Turn(Double.parseDouble(parts.get(0)), counts);
+            return new TurnCounts(
+                    measured, rows(parts.get(1)).collect(Collectors.toMap(each -> each.get(0), each -> each.get(1))));
         }
+    }
+
+    /**
+     * A kernel error.
+     *
+     * @param cause its kernel and kind, which stay the same when the source is edited
+     */
+    public record Finding(String cause, String place) {}
+
+    private static Stream<List<String>> rows(String text) {
+        return split(text).stream().map(DuelProtocol::split);
+    }
+
+    private static String join(Stream<?> parts) {
+        return join(parts.map(String::valueOf).toList());
     }
 
     private static String join(List<String> parts) {

@@ -5,18 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.duel.DuelProtocol.Finding;
+import dev.gpuprof.internal.duel.DuelProtocol.Turn;
+import dev.gpuprof.internal.duel.DuelProtocol.TurnCounts;
 import dev.gpuprof.internal.profile.Activity;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.recording.Session;
-import dev.gpuprof.internal.results.JmhLabels;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.stats.TurnTime;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
@@ -28,6 +30,7 @@ import org.openjdk.jmh.results.Result;
 public final class TurnTaker implements InternalProfiler {
     private String report = DuelProtocol.READY;
     private @Nullable Session session;
+    private @Nullable TurnCounter counter;
     private int iterations;
     private boolean stopping;
 
@@ -54,8 +57,12 @@ public final class TurnTaker implements InternalProfiler {
             throw new IllegalStateException(e);
         }
         if (stopping) {
+            Optional.ofNullable(counter).ifPresent(TurnCounter::close);
             endAfterNext(iteration);
         } else {
+            if (counter == null) {
+                counter = new TurnCounter();
+            }
             session = Session.start(
                     Spec.DEFAULTS.with(draft -> draft.flushPeriod = Duration.ofSeconds(1)), Session.Purpose.BENCHMARK);
         }
@@ -73,22 +80,30 @@ public final class TurnTaker implements InternalProfiler {
         return List.of();
     }
 
-    private static DuelProtocol.Turn turn(Profile profile, long operations, BenchmarkParams benchmark) {
-        if (!profile.hasDeviceActivity()) {
-            return new DuelProtocol.Turn(0, List.of());
-        }
+    private Turn turn(Profile profile, long operations, BenchmarkParams benchmark) {
+        long calls = Math.max(1, operations / benchmark.getOpsPerInvocation());
         profile.requireNothingLost();
-        List<Metric> counts = new Metrics(profile)
-                .measured().stream()
-                        .filter(metric -> metric.kind() == Metric.Kind.EXACT)
-                        .map(metric -> JmhLabels.perOperation(metric, operations))
-                        .toList();
-        Kernel all = profile.allKernels();
-        if (all.isSimulated()) {
-            all.requireAllCounted();
-            return new DuelProtocol.Turn(0, counts);
+        TurnCounts counts = requireNonNull(counter).count(profile);
+        TurnTime untimed = new TurnTime(0, 0, operations);
+        if (!profile.hasDeviceActivity()) {
+            return new Turn(untimed, calls, counts, List.of());
         }
-        double mean = (double) all.totalTime().toNanos() / operations;
+        Kernel all = profile.allKernels();
+        if (!all.isSimulated()) {
+            return new Turn(time(profile, operations, benchmark), calls, counts, List.of());
+        }
+        all.requireAllCounted();
+        List<Finding> errors = profile.kernelErrors().stream()
+                .map(error -> new Finding(
+                        error.what() + " in kernel \"" + error.kernel() + "\"",
+                        error.line().toString()))
+                .toList();
+        return new Turn(untimed, calls, counts, errors);
+    }
+
+    private static TurnTime time(Profile profile, long operations, BenchmarkParams benchmark) {
+        Kernel all = profile.allKernels();
+        double nanos = (double) all.totalTime().toNanos();
         long calls = operations / benchmark.getOpsPerInvocation();
         boolean canSplit = benchmark.getThreads() == 1
                 && calls > 0
@@ -96,7 +111,7 @@ public final class TurnTaker implements InternalProfiler {
                 && profile.omittedActivities() == 0;
         double median =
                 canSplit && all.launches() > 0 ? medianCall(profile, (int) calls) / benchmark.getOpsPerInvocation() : 0;
-        return new DuelProtocol.Turn(median > 0 ? median : mean, counts);
+        return new TurnTime(median > 0 ? median : nanos / operations, nanos, operations);
     }
 
     // A turn's mean is at the mercy of one pre-empted kernel.

@@ -2,36 +2,27 @@ package dev.gpuprof.internal.cli.duel;
 
 import dev.gpuprof.GpuVerdict;
 import dev.gpuprof.internal.cli.compare.Comparison;
-import dev.gpuprof.internal.cli.compare.Entry;
-import dev.gpuprof.internal.cli.compare.EntryComparison;
 import dev.gpuprof.internal.cli.compare.Row;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
-import dev.gpuprof.internal.cli.compare.Thresholds;
 import dev.gpuprof.internal.duel.DuelProtocol;
 import dev.gpuprof.internal.duel.DuelProtocol.Turn;
-import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.stats.PairedTimes;
 import dev.gpuprof.internal.stats.RatioInterval;
+import dev.gpuprof.internal.stats.TurnTime;
 import dev.gpuprof.internal.text.Units;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 
 /** One benchmark in two live JVMs. Only one runs at a time, and who goes first in a pair is random. */
 final class Duel {
     private static final int DISCARDED_PAIRS = 10;
     private static final int FEWEST_PAIRS = 10;
-    private static final int PAIRS_BETWEEN_LOOKS = 10;
     private static final int FIRST_LOOK = 30;
-    private static final int PAIRS_WITHOUT_TIMES = 3;
+    private static final int FEWEST_PAIRS_WITHOUT_TIMES = 3;
 
     private final String id;
     private final double threshold;
@@ -40,7 +31,12 @@ final class Duel {
     private final Random order = new Random();
     private final List<Turn> baseTurns = new ArrayList<>();
     private final List<Turn> nextTurns = new ArrayList<>();
-    private final List<Double> ratios = new ArrayList<>();
+    private final PairedTimes times = new PairedTimes();
+    private final KernelErrors baseErrors = new KernelErrors();
+    private final KernelErrors nextErrors = new KernelErrors();
+    private int nextLook = FIRST_LOOK;
+
+    private record Pair(Turn ofBase, Turn ofNext) {}
 
     Duel(String id, double threshold, Duration timeLimit, Consumer<String> progress) {
         this.id = id;
@@ -59,11 +55,8 @@ final class Duel {
         for (int i = 1; i < DISCARDED_PAIRS && elapsed.getAsLong() < timeLimit.toNanos() / 10; i++) {
             pair(base, next);
         }
-        baseTurns.clear();
-        nextTurns.clear();
-        ratios.clear();
         do {
-            pair(base, next);
+            keep(pair(base, next));
         } while (!isDecided(elapsed.getAsLong()));
         for (Side side : List.of(base, next)) {
             side.send(DuelProtocol.STOP);
@@ -73,17 +66,20 @@ final class Duel {
         return outcome();
     }
 
-    private void pair(Side base, Side next) throws InterruptedException {
+    private void keep(Pair pair) {
+        baseTurns.add(pair.ofBase());
+        nextTurns.add(pair.ofNext());
+        times.add(pair.ofBase().time(), pair.ofNext().time());
+    }
+
+    private Pair pair(Side base, Side next) throws InterruptedException {
         boolean baseFirst = order.nextBoolean();
         Turn first = turn(baseFirst ? base : next);
         Turn second = turn(baseFirst ? next : base);
-        Turn ofBase = baseFirst ? first : second;
-        Turn ofNext = baseFirst ? second : first;
-        baseTurns.add(ofBase);
-        nextTurns.add(ofNext);
-        if (ofBase.nanosPerOperation() > 0 && ofNext.nanosPerOperation() > 0) {
-            ratios.add(ofNext.nanosPerOperation() / ofBase.nanosPerOperation());
-        }
+        Pair pair = baseFirst ? new Pair(first, second) : new Pair(second, first);
+        baseErrors.addAll(pair.ofBase().errors());
+        nextErrors.addAll(pair.ofNext().errors());
+        return pair;
     }
 
     // A side answers when it is parked again, so its work never overlaps the other's turn.
@@ -93,68 +89,78 @@ final class Duel {
     }
 
     private boolean isDecided(long elapsedNanos) {
-        if (ratios.isEmpty()) {
-            return baseTurns.size() >= PAIRS_WITHOUT_TIMES;
+        int pairs = baseTurns.size();
+        boolean isTimed = times.timedPairs() > 0;
+        if (elapsedNanos > timeLimit.toNanos()) {
+            return pairs >= (isTimed ? FEWEST_PAIRS : FEWEST_PAIRS_WITHOUT_TIMES);
         }
-        if (elapsedNanos > timeLimit.toNanos() && baseTurns.size() >= FEWEST_PAIRS) {
-            return true;
-        }
-        if (ratios.size() < FIRST_LOOK || baseTurns.size() % PAIRS_BETWEEN_LOOKS != 0) {
+        if (pairs < nextLook || !PairedTimes.hasSeenRareCalls(fewestCalls(), elapsedNanos, timeLimit.toNanos())) {
             return false;
         }
-        // Every look is another chance to be wrong, so stopping early takes more confidence than the final verdict.
-        RatioInterval interval = RatioInterval.of(ratios, 0.999);
-        if (ratios.size() % (10 * PAIRS_BETWEEN_LOOKS) == 0) {
-            progress.accept("  so far " + interval);
+        nextLook = pairs + pairs / 4;
+        if (isTimed) {
+            // Every look is another chance to be wrong, so stopping early takes more confidence than the final verdict.
+            PairedTimes.Estimate estimate = times.estimate(0.999);
+            if (estimate.isInDoubt() || gate(estimate.interval()) == Verdict.INCONCLUSIVE) {
+                progress.accept("  so far " + estimate.interval());
+                return false;
+            }
         }
-        return interval.verdict(threshold) != GpuVerdict.INCONCLUSIVE;
+        return new Counts(baseTurns, nextTurns).areDecided();
+    }
+
+    private long fewestCalls() {
+        return Math.min(
+                baseTurns.stream().mapToLong(Turn::calls).sum(),
+                nextTurns.stream().mapToLong(Turn::calls).sum());
     }
 
     private Comparison outcome() {
-        EntryComparison counts = new EntryComparison(entry(baseTurns), entry(nextTurns), Thresholds.NONE);
-        List<Row> rows = new ArrayList<>(counts.rows());
-        if (ratios.isEmpty()) {
-            boolean anyWork = Stream.concat(baseTurns.stream(), nextTurns.stream())
-                    .anyMatch(turn -> !turn.counts().isEmpty());
-            rows.add(Row.about(
-                    id, Verdict.NOTED, anyWork ? "no kernel times, so only counts are gated" : "it uses no GPU"));
-            return new Comparison(rows, 1, counts.gated());
+        Counts counts = new Counts(baseTurns, nextTurns);
+        Comparison ofCounts = counts.compare(id);
+        List<Row> rows = new ArrayList<>(ofCounts.rows());
+        rows.addAll(nextErrors.compareWith(baseErrors, id));
+        if (times.timedPairs() > 0) {
+            rows.add(timeRow());
+            return new Comparison(rows, 1, ofCounts.gated() + 1);
         }
-        RatioInterval interval = RatioInterval.of(ratios, 0.95);
+        if (counts.areAllZero()) {
+            rows.add(Row.about(id, Verdict.NOTED, "it uses no GPU"));
+            return new Comparison(rows, 1, 0);
+        }
+        rows.add(Row.about(id, Verdict.NOTED, "no kernel times, so only counts are gated" + watched()));
+        return new Comparison(rows, 1, ofCounts.gated());
+    }
+
+    private String watched() {
+        return ", over " + Units.count(fewestCalls(), "call", "calls");
+    }
+
+    private Verdict gate(RatioInterval interval) {
+        return switch (interval.verdict(threshold)) {
+            case SLOWER -> Verdict.REGRESSED;
+            case FASTER -> Verdict.IMPROVED;
+            case SAME, INCONCLUSIVE -> interval.upper() <= 1 + threshold / 100 ? Verdict.SAME : Verdict.INCONCLUSIVE;
+        };
+    }
+
+    private Row timeRow() {
+        PairedTimes.Estimate estimate = times.estimate(0.95);
+        RatioInterval interval = estimate.interval();
         GpuVerdict verdict = interval.verdict(threshold);
-        Verdict gate =
-                switch (verdict) {
-                    case SLOWER -> Verdict.REGRESSED;
-                    case FASTER -> Verdict.IMPROVED;
-                    case SAME, INCONCLUSIVE ->
-                        interval.upper() <= 1 + threshold / 100 ? Verdict.SAME : Verdict.INCONCLUSIVE;
-                };
+        Verdict gate = gate(interval);
         String word = gate == Verdict.SAME && verdict != GpuVerdict.SAME ? "not slower" : verdict.name();
-        rows.add(new Row(gate, id, "gpu.time", medianTime(baseTurns), medianTime(nextTurns), word + ": " + interval));
-        return new Comparison(rows, 1, counts.gated() + 1);
+        return new Row(
+                gate,
+                id,
+                "gpu.time",
+                time(baseTurns, estimate.isOfSums()),
+                time(nextTurns, estimate.isOfSums()),
+                word + ": " + interval + watched() + (estimate.isOfSums() ? ", by their sums" : ""));
     }
 
-    private Entry entry(List<Turn> turns) {
-        Map<String, Metric> kinds = new LinkedHashMap<>();
-        Map<String, List<Double>> samples = new HashMap<>();
-        turns.stream().flatMap(turn -> turn.counts().stream()).forEach(count -> {
-            kinds.put(count.key(), count);
-            samples.computeIfAbsent(count.key(), key -> new ArrayList<>())
-                    .add(count.value().doubleValue());
-        });
-        List<Metric> metrics = kinds.values().stream()
-                .map(count -> {
-                    List<Double> all = new ArrayList<>(samples.getOrDefault(count.key(), List.of()));
-                    all.addAll(Collections.nCopies(turns.size() - all.size(), 0.0));
-                    return count.withSamples(all);
-                })
-                .toList();
-        return new Entry(id, Path.of(""), "benchmark", false, false, List.of(), metrics, Map.of(), null);
-    }
-
-    private static String medianTime(List<Turn> turns) {
-        double[] sorted =
-                turns.stream().mapToDouble(Turn::nanosPerOperation).sorted().toArray();
-        return Units.time(sorted[sorted.length / 2]) + "/op";
+    private static String time(List<Turn> turns, boolean isOfSums) {
+        List<TurnTime> all = turns.stream().map(Turn::time).toList();
+        return Units.time(isOfSums ? PairedTimes.meanNanos(all) : PairedTimes.typicalNanos(all)) + "/op";
     }
 }

@@ -53,7 +53,13 @@ class DuelCommandTest {
         Path markdown = temp.resolve("duel.md");
 
         Cli outcome = Cli.run(
-                "duel", build("base", ""), build("new", "rounds=8000"), "Duellists.plain", "--markdown", markdown);
+                "duel",
+                build("base", ""),
+                build("new", "rounds=8000"),
+                "Duellists.plain",
+                "--markdown",
+                markdown,
+                "--time-limit=2s");
 
         assertThat(outcome.expect(1)).containsPattern("REGRESSED .*Duellists.plain gpu.time .* SLOWER");
         assertThat(outcome.err()).contains("[1/1]");
@@ -70,11 +76,54 @@ class DuelCommandTest {
                 build("base", "rounds=1"),
                 build("new", "rounds=1\nextraLaunchFor=a, b"),
                 "sized",
+                "--time-limit=500ms",
                 "--jvm-arg=-Dgpuprof.backend=simulator");
 
         assertThat(outcome.expect(1))
                 .contains("sized[label=a, b] launches 1 #/op 2 #/op", "only counts are gated")
                 .doesNotContainPattern("REGRESSED .*label=1");
+    }
+
+    @Test
+    void whatAMinorityOfCallsAddsIsSeen() throws IOException {
+        Cli outcome = Cli.run(
+                "duel",
+                build("base", "readEvery=200"),
+                build("new", "readEvery=20\nleakEvery=30\nslowEvery=8"),
+                "uneven",
+                "--time-limit=3s");
+
+        assertThat(outcome.expect(1))
+                .containsPattern("REGRESSED .* bytesFromDevice ")
+                .containsPattern("REGRESSED .* copiesFromDevice ")
+                .containsPattern("REGRESSED .* leakedBytes ")
+                .containsPattern("REGRESSED .* gpu.time .* by their sums")
+                .doesNotContain("launches", "allocatedBytes", "peak");
+    }
+
+    @Test
+    void equalPeriodsAndAHeldBufferPassAtDifferentSpeeds() throws IOException {
+        Cli outcome = Cli.run(
+                "duel",
+                build("base", "readEvery=13\nrounds=20000"),
+                build("new", "readEvery=13\nrounds=100"),
+                "uneven",
+                "--time-limit=2s");
+
+        assertThat(outcome.expect(0)).contains("FASTER").doesNotContain("bytesFromDevice", "leakedBytes");
+    }
+
+    @Test
+    void theSimulatorWaitsForRareCallsAndFailsOnANewKernelError() throws IOException {
+        Cli outcome = Cli.run(
+                "duel",
+                build("base", "rounds=1"),
+                build("new", "rounds=1\nbugEvery=40"),
+                "uneven",
+                "--time-limit=2s",
+                "--jvm-arg=-Dgpuprof.backend=simulator");
+
+        assertThat(outcome.expect(1)).containsPattern("REGRESSED .* kernel errors 0 1 .*reads_past_the_end");
     }
 
     @ParameterizedTest

@@ -6,8 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
 import java.util.stream.IntStream;
+import org.jocl.CL;
 import org.jocl.cl_kernel;
+import org.jocl.cl_mem;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -20,6 +23,10 @@ public class Duellists {
     private final Properties build = new Properties();
     private Cl cl;
     private cl_kernel spin;
+    private cl_kernel slow;
+    private cl_kernel buggy;
+    private cl_mem data;
+    private cl_mem held;
     private int calls;
 
     @State(Scope.Thread)
@@ -32,7 +39,12 @@ public class Duellists {
     public void open() throws IOException {
         build.load(Duellists.class.getResourceAsStream("/build.properties"));
         cl = new Cl();
-        spin = cl.kernel("spin", cl.buffer(4096), Integer.parseInt(build.getProperty("rounds", "1000")));
+        data = cl.buffer(4096);
+        spin = cl.kernel("spin", data, Integer.parseInt(build.getProperty("rounds", "1000")));
+        slow = cl.kernel("spin", data, 50_000);
+        if (build.containsKey("bugEvery")) {
+            buggy = cl.kernel(cl.build(Cl.source("buggy.cl"), ""), "reads_past_the_end", cl.buffer(256));
+        }
         Files.writeString(
                 Path.of(build.getProperty("folder"), "pid"),
                 String.valueOf(ProcessHandle.current().pid()));
@@ -55,6 +67,29 @@ public class Duellists {
         }
         cl.launch(spin, new long[] {1024}, new long[] {64});
         cl.finish();
+    }
+
+    /** Some calls do more than the rest. It always holds one buffer, which the next call releases. */
+    @Benchmark
+    @Measurement(batchSize = 7)
+    public void uneven() {
+        calls++;
+        cl.launch(isDue("slowEvery") ? slow : spin);
+        if (isDue("readEvery")) {
+            cl.readFloats(data, 1024);
+        }
+        if (isDue("bugEvery")) {
+            cl.launch(buggy);
+        }
+        cl.finish();
+        if (held != null && !isDue("leakEvery")) {
+            CL.clReleaseMemObject(held);
+        }
+        held = CL.clCreateBuffer(cl.context, CL.CL_MEM_READ_WRITE, 16, null, null);
+    }
+
+    private boolean isDue(String period) {
+        return build.containsKey(period) && calls % Integer.parseInt(build.getProperty(period)) == 0;
     }
 
     @Benchmark
