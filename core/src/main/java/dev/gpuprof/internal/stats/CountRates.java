@@ -1,9 +1,13 @@
 package dev.gpuprof.internal.stats;
 
 import java.util.Arrays;
-import java.util.OptionalDouble;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Judges one count of two sides by its total over all their operations. A count that comes in a minority of calls is
@@ -11,6 +15,7 @@ import java.util.stream.IntStream;
  */
 public final class CountRates {
     private static final double ROUNDING = 1e-12;
+    private static final double STANDARD_ERRORS = 3;
     /** Equal rates are settled once the allowance is this share of what the minority of calls adds. */
     private static final double SETTLED = 0.05;
 
@@ -21,7 +26,9 @@ public final class CountRates {
         /** Equal within the allowance, which more turns would still narrow. */
         SAME_SO_FAR,
         /** The new side has shown more, but too seldom to tell. */
-        UNDECIDED
+        UNDECIDED,
+        /** As many in each turn, over fewer operations: an iteration's fixture, or slow calls that end the turns. */
+        MORE_UNLESS_FIXTURE
     }
 
     private CountRates() {}
@@ -70,18 +77,28 @@ public final class CountRates {
             return most - least <= 2 * largestStep() ? most - least : 2 * (most - least);
         }
 
-        /** What every turn has besides a fixed count for each operation; empty if all turns are of one length. */
-        private OptionalDouble perTurn() {
-            return IntStream.range(1, counts.length)
-                    .filter(i -> operations[i] != operations[0])
-                    .limit(1)
-                    .mapToDouble(i -> {
-                        double slope = (counts[i] - counts[0]) / (operations[i] - operations[0]);
-                        double fixed = counts[0] - slope * operations[0];
-                        boolean fits = beyond(slope).allMatch(rest -> Math.abs(rest - fixed) <= ROUNDING * total());
-                        return fits && slope >= 0 ? Math.max(0, fixed) : 0;
-                    })
-                    .findFirst();
+        private DoubleSummaryStatistics lengths() {
+            return Arrays.stream(operations).summaryStatistics();
+        }
+
+        /** Where a straight line through the turns meets zero operations; empty if the turns give no such line. */
+        private Optional<Fixture> fixture() {
+            int turns = counts.length;
+            double length = lengths().getAverage();
+            double mean = total() / turns;
+            double spread = sum(i -> Math.pow(operations[i] - length, 2));
+            if (turns < 3 || spread == 0) {
+                return Optional.empty();
+            }
+            double slope = sum(i -> (operations[i] - length) * (counts[i] - mean)) / spread;
+            double fixed = mean - slope * length;
+            double scatter = sum(i -> Math.pow(counts[i] - fixed - slope * operations[i], 2)) / (turns - 2);
+            double error = STANDARD_ERRORS * Math.sqrt(scatter * (1.0 / turns + length * length / spread));
+            return Optional.of(new Fixture(fixed > error ? Math.rint(fixed) : 0, error));
+        }
+
+        private double sum(IntToDoubleFunction ofTurn) {
+            return IntStream.range(0, counts.length).mapToDouble(ofTurn).sum();
         }
 
         private Series less(double perTurn) {
@@ -90,20 +107,41 @@ public final class CountRates {
         }
     }
 
+    /** What each turn has whatever its length, give or take the error. */
+    private record Fixture(double count, double error) {}
+
     public static Outcome judge(Series base, Series next) {
-        // An iteration's fixture runs once a turn, so it would weigh more on the side with fewer operations in a turn.
-        double fixture = DoubleStream.concat(base.perTurn().stream(), next.perTurn().stream())
-                .min()
-                .orElse(0);
         double rounding = ROUNDING * Math.max(Math.abs(base.rate()), Math.abs(next.rate()));
-        return judge(base.less(fixture), next.less(fixture), rounding);
+        Outcome plain = judge(base, next, 0, rounding);
+        // An iteration's fixture runs once a turn, so it would weigh more on the side with fewer operations in a turn.
+        Fixture fixture = Stream.concat(base.fixture().stream(), next.fixture().stream())
+                .min(Comparator.comparingDouble(Fixture::count))
+                .orElse(new Fixture(0, 0));
+        double perTurn = DoubleStream.concat(Arrays.stream(base.counts()), Arrays.stream(next.counts()))
+                .reduce(fixture.count(), Math::min);
+        if (perTurn <= 0) {
+            return plain;
+        }
+        double doubt = fixture.error()
+                * Math.abs(1 / next.lengths().getAverage() - 1 / base.lengths().getAverage());
+        Outcome rest = judge(base.less(perTurn), next.less(perTurn), doubt, rounding);
+        return plain == Outcome.MORE && rest != Outcome.MORE && areClearlyShorter(next.lengths(), base.lengths())
+                ? Outcome.MORE_UNLESS_FIXTURE
+                : rest;
     }
 
-    private static Outcome judge(Series base, Series next, double rounding) {
+    /** By a third, or by well more than turns vary. */
+    private static boolean areClearlyShorter(DoubleSummaryStatistics turns, DoubleSummaryStatistics others) {
+        double range = Math.min(turns.getMax() - turns.getMin(), others.getMax() - others.getMin());
+        return others.getAverage() - turns.getAverage() > Math.min(others.getAverage() / 3, 3 * range);
+    }
+
+    private static Outcome judge(Series base, Series next, double doubt, double rounding) {
         double gap = next.rate() - base.rate();
         // Either side may have ended just before a call of a kind that only the other has shown.
         double allowance = Math.max(base.edge(), next.largestStep()) / base.allOperations()
-                + Math.max(next.edge(), base.largestStep()) / next.allOperations();
+                + Math.max(next.edge(), base.largestStep()) / next.allOperations()
+                + doubt;
         if (Math.abs(gap) > allowance + rounding) {
             return gap > 0 ? Outcome.MORE : Outcome.FEWER;
         }

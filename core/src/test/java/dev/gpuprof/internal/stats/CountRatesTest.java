@@ -2,6 +2,7 @@ package dev.gpuprof.internal.stats;
 
 import static dev.gpuprof.internal.stats.CountRates.Outcome.FEWER;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.MORE;
+import static dev.gpuprof.internal.stats.CountRates.Outcome.MORE_UNLESS_FIXTURE;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.SAME;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.SAME_SO_FAR;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.UNDECIDED;
@@ -97,12 +98,30 @@ class CountRatesTest {
 
     @Test
     void aFixtureOfEachTurnIsNoChangeButHidesNone() {
-        assertThat(judge(turns(50, 0, 4096, call -> 3), turns(20, 0, 4096, call -> 3)))
+        assertThat(judge(turns(50, 0, 4096, call -> 3), turns(42, 0, 4096, call -> 3)))
+                .isEqualTo(SAME);
+        assertThat(judge(turns(20, 0, 4096, call -> 3), turns(50, 0, 4096, call -> 3)))
                 .isEqualTo(SAME);
         assertThat(judge(turns(20, 0, 4096, call -> 3), turns(50, 0, 4096, call -> 4)))
                 .isEqualTo(MORE);
         assertThat(judge(turns(20, 0, 4096, call -> 3), turns(50, 0, 8192, call -> 3)))
                 .isEqualTo(MORE);
+    }
+
+    @Test
+    void aFixtureBesideAPeriodicCountIsNoChange() {
+        for (int trial = 0; trial < 100; trial++) {
+            Series base = turns(50, trial, 10_000_000, every(30, 0));
+
+            assertThat(judge(base, turns(42, 0, 10_000_000, every(30, 0)))).isIn(SAME, SAME_SO_FAR);
+            assertThat(judge(base, turns(42, 0, 10_000_000, every(10, 0)))).isEqualTo(MORE);
+        }
+    }
+
+    @Test
+    void aSlowCopyThatEndsEachTurnDoesNotPassAsAFixture() {
+        assertThat(judge(turns(100, 0, 1, call -> 0), turns(25, 0, 1, call -> 0)))
+                .isEqualTo(MORE_UNLESS_FIXTURE);
     }
 
     @Test

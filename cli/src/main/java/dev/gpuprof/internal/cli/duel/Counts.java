@@ -110,7 +110,9 @@ final class Counts {
             // The comparison is exact, so it gets the base's value where the difference is only that of the edges.
             after.add(outcome == Outcome.MORE || outcome == Outcome.FEWER ? now : old);
             if (outcome == Outcome.UNDECIDED) {
-                rows.add(undecided(id, old, now));
+                rows.add(inconclusive(id, old, now, "more, but in too few calls to tell; raise --time-limit"));
+            } else if (outcome == Outcome.MORE_UNLESS_FIXTURE) {
+                rows.add(inconclusive(id, old, now, "more, unless a fixture does it; keep fixtures out with Gpu.unrecorded()"));
             }
         });
         EntryComparison exact = new EntryComparison(
@@ -121,7 +123,7 @@ final class Counts {
         return new Comparison(rows, 1, exact.gated());
     }
 
-    private static Row undecided(String id, Metric old, Metric now) {
+    private static Row inconclusive(String id, Metric old, Metric now, String remark) {
         String kernel =
                 old.scope().equals(Metric.TOTAL) ? "" : " of " + old.scope().substring(Metric.KERNEL.length());
         return new Row(
@@ -130,7 +132,7 @@ final class Counts {
                 old.name() + kernel,
                 Units.number(old.value().doubleValue()) + " " + old.unit(),
                 Units.number(now.value().doubleValue()) + " " + now.unit(),
-                "more, but in too few calls to tell; raise --time-limit");
+                remark);
     }
 
     private static Entry entry(String id, List<Metric> metrics, Map<String, String> notMeasured) {

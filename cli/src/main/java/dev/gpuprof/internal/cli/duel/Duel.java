@@ -161,6 +161,7 @@ final class Duel {
 
     private static String time(List<Turn> turns, boolean isOfSums) {
         List<TurnTime> all = turns.stream().map(Turn::time).toList();
-        return Units.time(isOfSums ? PairedTimes.meanNanos(all) : PairedTimes.typicalNanos(all)) + "/op";
+        double typical = PairedTimes.typicalNanos(all);
+        return Units.time(isOfSums || typical == 0 ? PairedTimes.meanNanos(all) : typical) + "/op";
     }
 }
