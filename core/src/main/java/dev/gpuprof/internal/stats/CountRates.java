@@ -1,9 +1,11 @@
 package dev.gpuprof.internal.stats;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -31,9 +33,13 @@ public final class CountRates {
         MORE_UNLESS_FIXTURE
     }
 
+    /** The counts per operation are those that decided: without a fixture's share, or of the usual call. */
+    public record Judgement(Outcome outcome, double ofBase, double ofNext) {}
+
     private CountRates() {}
 
     /** One side's count and number of operations in each turn. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared or hashed
     public record Series(double[] counts, double[] operations) {
         public double rate() {
             return total() / allOperations();
@@ -56,6 +62,23 @@ public final class CountRates {
                     .mapToDouble(i -> counts[i] / operations[i])
                     .min()
                     .orElseThrow();
+        }
+
+        /**
+         * The count of a call that is not a rare one, if most turns hold only such calls.
+         *
+         * @param grain the operations of a call, as far as the lengths of all turns tell
+         */
+        private OptionalDouble usualRate(long grain) {
+            double lowest = lowestRate();
+            double[] lengths = IntStream.range(0, counts.length)
+                    .filter(i -> counts[i] / operations[i] == lowest)
+                    .mapToDouble(i -> operations[i])
+                    .toArray();
+            // Turns of 14 calls that hold one rare call each share a rate too, but none of another length does.
+            return 2 * lengths.length > counts.length && commonDivisor(Arrays.stream(lengths)) == grain
+                    ? OptionalDouble.of(lowest)
+                    : OptionalDouble.empty();
         }
 
         /** About what one rare call adds. */
@@ -110,9 +133,9 @@ public final class CountRates {
     /** What each turn has whatever its length, give or take the error. */
     private record Fixture(double count, double error) {}
 
-    public static Outcome judge(Series base, Series next) {
+    public static Judgement judge(Series base, Series next) {
         double rounding = ROUNDING * Math.max(Math.abs(base.rate()), Math.abs(next.rate()));
-        Outcome plain = judge(base, next, 0, rounding);
+        Judgement plain = judge(base, next, 0, rounding);
         // An iteration's fixture runs once a turn, so it would weigh more on the side with fewer operations in a turn.
         Fixture fixture = Stream.concat(base.fixture().stream(), next.fixture().stream())
                 .min(Comparator.comparingDouble(Fixture::count))
@@ -124,9 +147,11 @@ public final class CountRates {
         }
         double doubt = fixture.error()
                 * Math.abs(1 / next.lengths().getAverage() - 1 / base.lengths().getAverage());
-        Outcome rest = judge(base.less(perTurn), next.less(perTurn), doubt, rounding);
-        return plain == Outcome.MORE && rest != Outcome.MORE && areClearlyShorter(next.lengths(), base.lengths())
-                ? Outcome.MORE_UNLESS_FIXTURE
+        Judgement rest = judge(base.less(perTurn), next.less(perTurn), doubt, rounding);
+        return plain.outcome() == Outcome.MORE
+                        && rest.outcome() != Outcome.MORE
+                        && areClearlyShorter(next.lengths(), base.lengths())
+                ? new Judgement(Outcome.MORE_UNLESS_FIXTURE, plain.ofBase(), plain.ofNext())
                 : rest;
     }
 
@@ -136,7 +161,29 @@ public final class CountRates {
         return others.getAverage() - turns.getAverage() > Math.min(others.getAverage() / 3, 3 * range);
     }
 
-    private static Outcome judge(Series base, Series next, double doubt, double rounding) {
+    private static Judgement judge(Series base, Series next, double doubt, double rounding) {
+        Outcome ofTotals = judgeTotals(base, next, doubt, rounding);
+        if (ofTotals != Outcome.MORE && ofTotals != Outcome.FEWER) {
+            // The allowance for a large and rare count must not hide a little more in every call.
+            long grain = commonDivisor(
+                    DoubleStream.concat(Arrays.stream(base.operations()), Arrays.stream(next.operations())));
+            OptionalDouble was = base.usualRate(grain);
+            OptionalDouble is = next.usualRate(grain);
+            if (was.isPresent() && is.isPresent() && is.getAsDouble() > was.getAsDouble()) {
+                return new Judgement(Outcome.MORE, was.getAsDouble(), is.getAsDouble());
+            }
+        }
+        return new Judgement(ofTotals, base.rate(), next.rate());
+    }
+
+    private static long commonDivisor(DoubleStream wholeNumbers) {
+        return wholeNumbers
+                .mapToObj(number -> BigInteger.valueOf((long) number))
+                .reduce(BigInteger.ZERO, BigInteger::gcd)
+                .longValue();
+    }
+
+    private static Outcome judgeTotals(Series base, Series next, double doubt, double rounding) {
         double gap = next.rate() - base.rate();
         // Either side may have ended just before a call of a kind that only the other has shown.
         double allowance = Math.max(base.edge(), next.largestStep()) / base.allOperations()

@@ -6,10 +6,12 @@ import static dev.gpuprof.internal.stats.CountRates.Outcome.MORE_UNLESS_FIXTURE;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.SAME;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.SAME_SO_FAR;
 import static dev.gpuprof.internal.stats.CountRates.Outcome.UNDECIDED;
-import static dev.gpuprof.internal.stats.CountRates.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gpuprof.internal.stats.CountRates.Judgement;
+import dev.gpuprof.internal.stats.CountRates.Outcome;
 import dev.gpuprof.internal.stats.CountRates.Series;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
@@ -21,6 +23,10 @@ class CountRatesTest {
     private static final int TURNS = 200;
 
     private final Random random = new Random(1);
+
+    private static Outcome judge(Series base, Series next) {
+        return CountRates.judge(base, next).outcome();
+    }
 
     private Series turns(int callsInATurn, int firstCall, long fixture, IntToLongFunction count) {
         double[] counts = new double[TURNS];
@@ -64,6 +70,28 @@ class CountRatesTest {
             assertThat(judge(turns(slower, count), turns(faster, count))).isIn(SAME, SAME_SO_FAR);
             assertThat(judge(turns(faster, count), turns(slower, count))).isIn(SAME, SAME_SO_FAR);
         }
+    }
+
+    @Test
+    void aLargeRareCountHidesNoByteOfTheUsualCall() {
+        assertThat(CountRates.judge(turns(50, every(2000, 8)), turns(60, every(2000, 9))))
+                .isEqualTo(new Judgement(MORE, 8, 9));
+    }
+
+    @Test
+    void turnsOfOneLengthShowNoUsualCall() {
+        assertThat(judge(evenTurns(5, every(13, 0)), evenTurns(14, every(13, 0))))
+                .isIn(SAME, SAME_SO_FAR);
+    }
+
+    private static Series evenTurns(int calls, IntToLongFunction count) {
+        double[] counts = new double[TURNS];
+        double[] operations = new double[TURNS];
+        Arrays.setAll(counts, turn -> (double) IntStream.range(turn * calls, (turn + 1) * calls)
+                .mapToLong(count)
+                .sum());
+        Arrays.fill(operations, calls);
+        return new Series(counts, operations);
     }
 
     @Test

@@ -19,8 +19,9 @@ import java.util.Set;
 /** Gives each turn of a side counts that add up over the turns. */
 final class TurnCounter {
     private static final String LEAKED = Metric.key(Metric.TOTAL, Metrics.LEAKED_BYTES);
+    private static final String PEAK = Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES);
     /** A turn's own values of these depend on where it happens to start and end. */
-    private static final Set<String> NO_SUMS = Set.of(LEAKED, Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES));
+    private static final Set<String> NO_SUMS = Set.of(LEAKED, PEAK);
 
     // Follows buffers through all turns, so that one released in a later turn is no leak.
     private final Session buffers = Session.start(
@@ -32,7 +33,7 @@ final class TurnCounter {
             Session.Purpose.PLAIN);
     private BigDecimal held = BigDecimal.ZERO;
 
-    /** Its leaked bytes are how many more are held than after the last turn, which may be negative. */
+    /** Its leaked bytes are how many more are held than after the last turn, which may be negative. Its peak is that of all turns so far. */
     TurnCounts count(Profile turn) {
         Metrics metrics = new Metrics(turn);
         List<Metric> counts = new ArrayList<>(metrics.measured());
@@ -40,15 +41,19 @@ final class TurnCounter {
         Map<String, String> notMeasured = new HashMap<>(metrics.notMeasured());
 
         Metrics allTurns = new Metrics(buffers.read());
-        for (Metric leaked : allTurns.measured()) {
-            if (leaked.key().equals(LEAKED)) {
-                counts.add(exact(leaked, leaked.value().subtract(held)));
-                held = leaked.value();
+        for (Metric metric : allTurns.measured()) {
+            if (metric.key().equals(LEAKED)) {
+                counts.add(exact(metric, metric.value().subtract(held)));
+                held = metric.value();
+            } else if (metric.key().equals(PEAK)) {
+                counts.add(metric);
             }
         }
-        if (allTurns.notMeasured().containsKey(LEAKED)) {
-            notMeasured.put(LEAKED, allTurns.notMeasured().get(LEAKED));
-        }
+        allTurns.notMeasured().forEach((key, why) -> {
+            if (NO_SUMS.contains(key)) {
+                notMeasured.put(key, why);
+            }
+        });
 
         // A turn in which nothing happened has the blind spots of every back end, and not only of the benchmark's.
         return turn.seen(GpuActivity.Kind.values()) == 0

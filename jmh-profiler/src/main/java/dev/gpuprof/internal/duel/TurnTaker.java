@@ -74,7 +74,8 @@ public final class TurnTaker implements InternalProfiler {
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         if (!stopping) {
             requireNonNull(session).close();
-            long operations = Math.max(1, result.getMetadata().getAllOps());
+            // JMH counts a whole batch as one call. Builds with batches of different sizes must still compare.
+            long operations = Math.max(1, result.getMetadata().getAllOps()) * iteration.getBatchSize();
             report = turn(session.read(), operations, benchmark).encode();
         }
         return List.of();

@@ -124,12 +124,26 @@ final class Duel {
             rows.add(timeRow());
             return new Comparison(rows, 1, ofCounts.gated() + 1);
         }
+        if (hasTimes(baseTurns) && hasTimes(nextTurns)) {
+            rows.add(new Row(
+                    Verdict.INCONCLUSIVE,
+                    id,
+                    "gpu.time",
+                    time(baseTurns, true),
+                    time(nextTurns, true),
+                    "kernels are so rare that no pair of turns had one on both sides; raise --time-limit"));
+            return new Comparison(rows, 1, ofCounts.gated() + 1);
+        }
         if (counts.areAllZero()) {
             rows.add(Row.about(id, Verdict.NOTED, "it uses no GPU"));
             return new Comparison(rows, 1, 0);
         }
         rows.add(Row.about(id, Verdict.NOTED, "no kernel times, so only counts are gated" + watched()));
         return new Comparison(rows, 1, ofCounts.gated());
+    }
+
+    private static boolean hasTimes(List<Turn> turns) {
+        return turns.stream().anyMatch(turn -> turn.time().nanos() > 0);
     }
 
     private String watched() {

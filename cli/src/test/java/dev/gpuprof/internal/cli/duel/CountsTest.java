@@ -46,6 +46,45 @@ class CountsTest {
     }
 
     @Test
+    void aFixturesShareDoesNotTurnMoreIntoFewer() {
+        List<Row> rows =
+                new Counts(withFixture(20, 3), withFixture(50, 4)).compare("id").rows();
+
+        assertThat(rows)
+                .singleElement()
+                .extracting(Row::verdict, Row::before, Row::after)
+                .containsExactly(Verdict.REGRESSED, "3 #/op", "4 #/op");
+    }
+
+    private static List<Turn> withFixture(int fewestCalls, int copiesOfACall) {
+        return IntStream.range(0, 100)
+                .map(turn -> fewestCalls + turn % 5)
+                .mapToObj(calls -> new Turn(
+                        new TurnTime(0, 0, calls),
+                        calls,
+                        new TurnCounts(
+                                List.of(count("copiesFromDevice", 4096 + (long) copiesOfACall * calls)), Map.of()),
+                        List.of()))
+                .toList();
+    }
+
+    @Test
+    void aPeakIsGatedOnceTheBasesHasSettled() {
+        assertThat(rows(turn -> memory(64, 0), turn -> memory(64, 0))).isEmpty();
+        assertThat(rows(turn -> memory(64, 0), turn -> memory(turn < 90 ? 64 : 128, 0)))
+                .extracting(Row::verdict)
+                .containsExactly(Verdict.REGRESSED);
+        assertThat(rows(turn -> memory(8L * turn, 8), turn -> memory(64 + 8L * turn, 8)))
+                .extracting(Row::verdict)
+                .containsExactly(Verdict.NOTED);
+    }
+
+    private static TurnCounts memory(long peak, long growth) {
+        return new TurnCounts(
+                List.of(LAUNCHES, count("peakAllocatedBytes", peak), count("leakedBytes", growth)), Map.of());
+    }
+
+    @Test
     void oneCopyThatTheBaseLacksIsInconclusive() {
         assertThat(rows(turn -> copies(0), turn -> copies(turn == 50 ? 1 : 0)))
                 .extracting(Row::verdict)

@@ -98,7 +98,16 @@ class DuelCommandTest {
                 .containsPattern("REGRESSED .* copiesFromDevice ")
                 .containsPattern("REGRESSED .* leakedBytes ")
                 .containsPattern("REGRESSED .* gpu.time .* by their sums")
-                .doesNotContain("launches", "allocatedBytes", "peak");
+                .doesNotContain("launches", "allocatedBytes");
+    }
+
+    @Test
+    void aBatchIsJudgedByTheCallAndAPeakAsItIs() throws IOException {
+        Cli outcome = Cli.run("duel", build("base", ""), build("new", "scratch=yes"), "batched", "--time-limit=500ms");
+
+        assertThat(outcome.expect(1))
+                .containsPattern("REGRESSED .* bytesFromDevice 0 B/op 4,?096 B/op")
+                .containsPattern("REGRESSED .* peakAllocatedBytes 4,?096 B 4,?608 B");
     }
 
     @Test

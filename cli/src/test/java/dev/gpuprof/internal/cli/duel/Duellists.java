@@ -10,7 +10,9 @@ import org.jocl.CL;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -86,6 +88,18 @@ public class Duellists {
             CL.clReleaseMemObject(held);
         }
         held = CL.clCreateBuffer(cl.context, CL.CL_MEM_READ_WRITE, 16, null, null);
+    }
+
+    @Benchmark
+    @BenchmarkMode(Mode.SingleShotTime)
+    @Measurement(batchSize = 6)
+    public void batched() {
+        cl.launch(spin);
+        if (build.containsKey("scratch")) {
+            cl.readFloats(data, 1024);
+            CL.clReleaseMemObject(CL.clCreateBuffer(cl.context, CL.CL_MEM_READ_WRITE, 512, null, null));
+        }
+        cl.finish();
     }
 
     private boolean isDue(String period) {
