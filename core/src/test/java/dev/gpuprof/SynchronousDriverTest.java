@@ -1,10 +1,10 @@
 package dev.gpuprof;
 
-import dev.gpuprof.internal.results.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.results.Runs;

@@ -1,5 +1,8 @@
 package dev.gpuprof.junit;
 
+import dev.gpuprof.internal.Internals;
+import dev.gpuprof.internal.results.KernelErrors;
+import java.util.Set;
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -56,6 +59,25 @@ class OnTheSimulatorTest {
                             and line 24: data[i] = tile[63 - i];""");
         assertThat(run.results())
                 .allMatch(result -> result.kernels().get(0).errors().get(0).line() == 23);
+    }
+
+    private static Set<String> fingerprints(String body) {
+        try (GpuRecording gpu = GpuRecording.start(GpuConfig.defaults())) {
+            Shared.CL.launch(Shared.CL.kernel(
+                    Shared.CL.build("kernel void k(global volatile int* y) {\n" + body + "\n}", ""), "k", Shared.CL.buffer(256)));
+            return KernelErrors.of(Internals.ACCESS.profile(gpu.profile())).keySet();
+        }
+    }
+
+    @Test
+    void anErrorKeepsItsFingerprintWhenItsLineMovesAndAnotherHasItsOwn() {
+        String bad = "y[get_global_id(0) + 64] = 1;";
+        Set<String> before = fingerprints(bad);
+
+        assertThat(before).hasSize(1);
+        assertThat(fingerprints("// above\n\n    " + bad + " // beside")).isEqualTo(before);
+        assertThat(fingerprints(bad + "\n" + bad)).hasSize(2).containsAll(before);
+        assertThat(fingerprints(bad.replace("64", "65"))).hasSize(1).isNotEqualTo(before);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.gpuprof.junit;
 
+import org.junit.platform.engine.DiscoverySelector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gpuprof.internal.results.ResultFile;
@@ -23,10 +24,18 @@ import org.junit.platform.testkit.engine.EngineTestKit;
 /** Fixture classes, run through the real engine. */
 record Run(EngineExecutionResults events, Path folder) {
     static Run of(Path folder, Map<String, String> parameters, Class<?>... fixtures) {
+        return of(folder, parameters, Arrays.stream(fixtures).map(DiscoverySelectors::selectClass).toArray(DiscoverySelector[]::new));
+    }
+
+    /** As Surefire reruns a test. */
+    static Run again(Path folder, String uniqueId) {
+        return of(folder, Map.of(), new DiscoverySelector[] {DiscoverySelectors.selectUniqueId(uniqueId)});
+    }
+
+    private static Run of(Path folder, Map<String, String> parameters, DiscoverySelector[] selectors) {
         EngineTestKit.Builder engine = EngineTestKit.engine("junit-jupiter")
                 .configurationParameter("gpuprof.resultsDir", folder.toString())
-                .configurationParameters(parameters);
-        Arrays.stream(fixtures).forEach(fixture -> engine.selectors(DiscoverySelectors.selectClass(fixture)));
+                .configurationParameters(parameters).selectors(selectors);
         try {
             return new Run(engine.execute(), folder);
         } finally {
@@ -65,7 +74,7 @@ record Run(EngineExecutionResults events, Path folder) {
     }
 
     List<ResultFile> results() {
-        return Stream.ofNullable(folder.toFile().listFiles(File::isFile))
+        return Stream.ofNullable(folder.toFile().listFiles((parent, name) -> name.endsWith(".json")))
                 .flatMap(Arrays::stream)
                 .map(file -> ResultsFolder.read(file.toPath()))
                 .toList();

@@ -34,7 +34,7 @@ final class BenchmarkFile {
     private final Map<String, Metric> described = new LinkedHashMap<>();
     private final List<Map<String, Double>> iterations = new ArrayList<>();
     private final Map<String, String> notMeasured = new LinkedHashMap<>();
-    private final SortedMap<String, String> kernelErrors = new TreeMap<>();
+    private final Map<String, String> kernelErrors = new TreeMap<>();
     private double overcount;
     private int execution;
     private @Nullable Profile last;
@@ -82,7 +82,7 @@ final class BenchmarkFile {
     }
 
     /** Those of all iterations so far, the warm-up's included. */
-    SortedMap<String, String> addKernelErrors(Profile profile) {
+    Map<String, String> addKernelErrors(Profile profile) {
         KernelErrors.of(profile).forEach(kernelErrors::putIfAbsent);
         return kernelErrors;
     }

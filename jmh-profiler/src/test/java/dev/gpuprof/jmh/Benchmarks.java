@@ -1,5 +1,9 @@
 package dev.gpuprof.jmh;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import dev.gpuprof.Gpu;
 import dev.gpuprof.GpuRegion;
 import dev.gpuprof.testkernels.Cl;
@@ -68,6 +72,39 @@ public class Benchmarks {
     @Benchmark
     public void neverWaits(Device device) {
         device.cl.launch(device.slow);
+    }
+
+    @Benchmark
+    public void onlyPrepares(Device device) {
+        device.cl.build("kernel void k() {}", "");
+        CL.clReleaseMemObject(CL.clCreateBuffer(device.cl.context, CL.CL_MEM_READ_WRITE, 100, null, null));
+        CL.clReleaseMemObject(CL.clCreateBuffer(device.cl.context, CL.CL_MEM_READ_WRITE, 200, null, null));
+    }
+
+    @Benchmark
+    public void writesPastTheEnd(Device device) {
+        Cl cl = device.cl;
+        cl.launch(cl.kernel(cl.build(Cl.source("buggy.cl"), ""), "writes_past_the_end", cl.buffer(256)));
+    }
+
+    @State(Scope.Thread)
+    public static class Doomed {
+        @Param("1")
+        int fork;
+
+        // The forks count themselves in the working folder.
+        @TearDown
+        public void close() throws IOException {
+            Path forks = Files.writeString(Path.of("forks"), "x", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            if (Files.size(forks) == fork) {
+                throw new IllegalStateException("wrong result");
+            }
+        }
+    }
+
+    @Benchmark
+    public void throwsAtTheEnd(Device device, Doomed doomed) {
+        three(device);
     }
 
     @Benchmark

@@ -1,5 +1,8 @@
 package dev.gpuprof.jmh;
 
+import dev.gpuprof.GpuDomain;
+import java.util.stream.Stream;
+import org.openjdk.jmh.profile.ProfilerException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -48,7 +51,7 @@ class GpuProfilerTest {
     }
 
     private List<ResultFile> results() {
-        return Arrays.stream(folder.resolve("target/gpuprof").toFile().listFiles())
+        return Arrays.stream(folder.resolve("target/gpuprof").toFile().listFiles((parent, name) -> name.endsWith(".json")))
                 .map(file -> ResultsFolder.read(file.toPath()))
                 .toList();
     }
@@ -65,12 +68,15 @@ class GpuProfilerTest {
         JsonNode row = json().get(0);
         assertThat(row.get("secondaryMetrics").fieldNames())
                 .toIterable()
+                .filteredOn(label -> threads > 1 || !label.equals("gpu.bytes.peak"))
                 .containsOnly(
                         "gpu.time",
                         "gpu.launches",
                         "gpu.bytes.toDevice",
                         "gpu.bytes.fromDevice",
                         "gpu.bytes.mapped",
+"gpu.bytes.withinDevice", "gpu.bytes.filled", "gpu.bytes.communicated", "gpu.bytes.allocated", "gpu.bytes.leaked",
+"gpu.copies.toDevice", "gpu.copies.fromDevice", "gpu.builds", "gpu.workItems", "gpu.kernel.increment.workItems",
                         "gpu.busy",
                         "gpu.backlog",
                         "gpu.kernel.increment.time",
@@ -181,6 +187,51 @@ class GpuProfilerTest {
 
         assertThat(outcome.all()).contains(message);
         assertThat(outcome.exitCode()).isEqualTo(1);
+    }
+
+    @Test
+    void buildsAndAllocationsHaveRowsEvenWithoutALaunch() throws IOException {
+        jmh("onlyPrepares -prof gpu -f 0 -wi 0 -i 2 -bm ss").run().succeeded();
+
+        JsonNode row = json().get(0);
+        assertThat(Stream.of("builds", "bytes.allocated", "bytes.leaked", "bytes.peak", "launches").map(label -> score(row, "gpu." + label)))
+                .containsExactly(1.0, 300.0, 0.0, 200.0, 0.0);
+    }
+
+    @Test
+    void theOrderOfOptionsDoesNotMatter() throws ProfilerException {
+        assertThat(ProfilerOptions.parse("plusDomains=transfer;domains=kernel").spec().domains())
+                .containsExactlyInAnyOrder(GpuDomain.KERNEL, GpuDomain.TRANSFER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-f 2, 1", "-f 2, 2", "-f 1 -wf 1, 1", "-f 0, 1"})
+    void aBenchmarkOfWhichAnyForkThrowsIsStoredAsFailed(String forks, int throwingFork) {
+        assertThat(jmh("throwsAtTheEnd -prof gpu -wi 0 -i 1 -p fork=" + throwingFork + " " + forks).run().all()).contains("<failure>");
+
+        assertThat(results()).map(ResultFile::outcome).containsExactly("failed");
+    }
+
+    @Test
+    void aRoundedNumberOfOperationsIsFlaggedAndBoundsTheTrueCount() throws IOException {
+        assertThat(jmh("three -prof gpu -f 0 -wi 0 -i 2 -bs 7 -bm avgt,ss").run().succeeded()).containsOnlyOnce("with this batchSize");
+
+        JsonNode timed = json().get(0);
+        assertThat(score(timed, "gpu.launches")).isBetween(21.0, 21 * (1 + score(timed, "gpu.rounding") / 100));
+        assertThat(score(json().get(1), "gpu.launches")).isEqualTo(21);
+        assertThat(results()).filteredOn(result -> result.overcount() != null).hasSize(1);
+    }
+
+    @Test
+    void aKernelErrorGetsAWarningAndRows() throws IOException {
+        Needs.oclgrind();
+
+        assertThat(jmh("writesPastTheEnd -prof gpu:backend=simulator -f 1 -wi 0 -i 1 -bm ss").run().succeeded())
+                .containsPattern("WARNING.*kernel error: out-of-bounds write.* in writes_past_the_end, line");
+
+        assertThat(score(json().get(0), "gpu.kernelErrors")).isEqualTo(1);
+        assertThat(results().get(0).kernelErrors().keySet()).singleElement()
+                .satisfies(fingerprint -> assertThat(score(json().get(0), "gpu.error." + fingerprint)).isEqualTo(1));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.gpuprof.internal.cli;
 
-import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.compare.CompareCommand;
 import dev.gpuprof.internal.cli.counters.CountersCommand;
@@ -9,6 +8,7 @@ import dev.gpuprof.internal.cli.duel.DuelCommand;
 import dev.gpuprof.internal.cli.export.ExportCommand;
 import dev.gpuprof.internal.cli.report.ReportCommand;
 import dev.gpuprof.internal.shim.NativeShim;
+import dev.gpuprof.internal.text.Excerpt;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;

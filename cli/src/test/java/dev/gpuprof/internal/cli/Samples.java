@@ -19,7 +19,7 @@ public final class Samples {
 
     public static String result(String id, String... metrics) {
         return """
-                {'format':'gpuprof-results','version':1,'kind':'test','id':'%s','name':'%s','outcome':'passed',
+                {'format':'gpuprof-results','version':2,'kind':'test','id':'%s','name':'%s','outcome':'passed',
                  'run':{'started':'2030-01-01T10:00:00Z','written':'2030-01-01T10:01:00Z','origin':'a'},
                  'backend':'opencl','devices':[{'index':0,'name':'Card A','backend':'opencl'}],'metrics':[%s],
                  'notMeasured':{},'kernels':[],'sites':[],'timeline':[],'eventsOmitted':0}""".formatted(id, id, String.join(",", metrics));

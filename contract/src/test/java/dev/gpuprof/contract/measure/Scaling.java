@@ -1,6 +1,5 @@
 package dev.gpuprof.contract.measure;
 
-import dev.gpuprof.internal.results.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gpuprof.internal.cli.compare.Comparison;
@@ -9,6 +8,7 @@ import dev.gpuprof.internal.cli.compare.Thresholds;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.results.Runs;
@@ -64,8 +64,7 @@ final class Scaling {
         Path folder = Path.of("target", name);
         for (int i = 0; i < count; i++) {
             Results.Subject subject = new Results.Subject("test", "Test#number" + i, "number" + i, false);
-            ResultsFolder.write(
-                    folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Outcome.PASSED));
+            ResultsFolder.write(folder, Results.of(subject, Runs.now(folder, Runs.started()), profile, Outcome.PASSED));
         }
         return folder;
     }

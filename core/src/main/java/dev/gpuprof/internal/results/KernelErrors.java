@@ -37,7 +37,7 @@ public final class KernelErrors {
                 && profile.reports().stream().allMatch(BackendReport::checksKernels);
     }
 
-    public static SortedMap<String, String> of(Profile profile) {
+    public static Map<String, String> of(Profile profile) {
         return byFingerprint(profile.kernelErrors().stream()
                 .map(error -> new Found(
                         error.kernel(),
@@ -48,7 +48,7 @@ public final class KernelErrors {
     }
 
     /** For version 1, which has errors only among its kernels' details. */
-    static SortedMap<String, String> of(List<ResultFile.KernelDetail> kernels) {
+    static Map<String, String> of(List<ResultFile.KernelDetail> kernels) {
         return byFingerprint(kernels.stream().flatMap(kernel -> kernel.errors().stream()
                 .map(bug -> new Found(
                         kernel.name(),
@@ -74,8 +74,8 @@ public final class KernelErrors {
                         .strip();
     }
 
-    private static SortedMap<String, String> byFingerprint(Stream<Found> errors) {
-        SortedMap<String, String> described = new TreeMap<>();
+    private static Map<String, String> byFingerprint(Stream<Found> errors) {
+        Map<String, String> described = new TreeMap<>();
         Map<String, Integer> uses = new HashMap<>();
         // The variants of a program repeat an error on one line; equal lines in two places are two errors.
         List<Found> all = new ArrayList<>(errors.distinct().toList());

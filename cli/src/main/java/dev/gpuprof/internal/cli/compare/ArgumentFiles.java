@@ -1,17 +1,17 @@
 package dev.gpuprof.internal.cli.compare;
 
+import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.files.TextFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
-import dev.gpuprof.GpuProfilingException;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Stack;
-import dev.gpuprof.internal.files.TextFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,7 +27,8 @@ public final class ArgumentFiles implements CommandLine.IParameterPreprocessor {
 
     @Override
     @SuppressWarnings("JdkObsolete") // picocli's type
-    public boolean preprocess(Stack<String> arguments, CommandSpec command, @Nullable ArgSpec none, Map<String, Object> info) {
+    public boolean preprocess(
+            Stack<String> arguments, CommandSpec command, @Nullable ArgSpec none, Map<String, Object> info) {
         List<String> expanded = new ArrayList<>();
         while (!arguments.isEmpty()) {
             String argument = arguments.pop();
@@ -49,9 +50,11 @@ public final class ArgumentFiles implements CommandLine.IParameterPreprocessor {
         List<String> arguments = new ArrayList<>();
         List<String> lines = TextFile.read(file, 1 << 20).lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            for (Matcher word = WORD.matcher(lines.get(i)); word.find() && !word.group().startsWith("#"); ) {
+            for (Matcher word = WORD.matcher(lines.get(i));
+                    word.find() && !word.group().startsWith("#"); ) {
                 if (word.group("stray") != null) {
-                    throw new GpuProfilingException("Cannot read " + file + ": a quote on line " + (i + 1) + " is not closed.");
+                    throw new GpuProfilingException(
+                            "Cannot read " + file + ": a quote on line " + (i + 1) + " is not closed.");
                 }
                 arguments.add(QUOTED.matcher(word.group()).replaceAll("$1$2"));
             }

@@ -17,7 +17,10 @@ import picocli.CommandLine.Spec;
         name = "compare",
         description = "Compares two runs. Exact counts fail when they get worse; times fail only with a threshold.",
         preprocessor = ArgumentFiles.class,
-        footer = {"  gpuprof compare main-results target/gpuprof --markdown summary.md", "  gpuprof compare main-results target/gpuprof @options.txt"})
+        footer = {
+            "  gpuprof compare main-results target/gpuprof --markdown summary.md",
+            "  gpuprof compare main-results target/gpuprof @options.txt"
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class CompareCommand implements Callable<Integer> {
     @Spec

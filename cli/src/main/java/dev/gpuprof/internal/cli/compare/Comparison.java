@@ -1,18 +1,19 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.stream.Collectors;
+import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import dev.gpuprof.internal.text.Units;
+import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import dev.gpuprof.internal.cli.Main;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.gpuprof.internal.cli.Output;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.io.PrintWriter;
 import java.util.TreeMap;
-import dev.gpuprof.internal.text.Units;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The outcome of comparing or duelling. Exact values that did not change have no row.
  *
@@ -21,7 +22,12 @@ import dev.gpuprof.internal.cli.compare.Row.Verdict;
  * @param strict whether what could not be judged fails
  * @param refusal why it is no verdict, whatever the rows say
  */
-public record Comparison(List<Row> rows, int inCommon, int gated, boolean strict, @Nullable String refusal) {
+public record Comparison(
+        List<Row> rows,
+        int inCommon,
+        int gated,
+        boolean strict,
+        @Nullable String refusal) {
     public Comparison {
         rows = rows.stream().sorted(Comparator.comparing(Row::verdict)).toList();
     }
@@ -43,11 +49,16 @@ public record Comparison(List<Row> rows, int inCommon, int gated, boolean strict
             return Optional.of(refusal);
         }
         if (inCommon == 0) {
-            return Optional.of("Nothing to compare: the two sides have no test or benchmark in common. Check the paths and the back ends.");
+            return Optional.of(
+                    "Nothing to compare: the two sides have no test or benchmark in common. Check the paths and the back ends.");
         }
-        boolean hasJudged = gated > 0 || rows.stream().anyMatch(row -> row.verdict() == Verdict.ACCEPTED && row.metric().isEmpty());
+        boolean hasJudged = gated > 0
+                || rows.stream()
+                        .anyMatch(row -> row.verdict() == Verdict.ACCEPTED
+                                && row.metric().isEmpty());
         return !hasJudged && worstExitCode() == Main.PASSED
-                ? Optional.of("Nothing to compare: the results in common have no GPU value that is gated. Was -prof gpu on?")
+                ? Optional.of(
+                        "Nothing to compare: the results in common have no GPU value that is gated. Was -prof gpu on?")
                 : Optional.empty();
     }
 
@@ -55,8 +66,10 @@ public record Comparison(List<Row> rows, int inCommon, int gated, boolean strict
         String judged = counts(row -> !row.isUngated() && row.verdict().compareTo(Verdict.NEW) < 0);
         String ungated = counts(Row::isUngated);
         return whyNoVerdict()
-                        .orElse((exitCode() == Main.PASSED ? "Passed: " : "Failed: ") + Units.count(gated, "value", "values")
-                                + " gated in " + Units.count(inCommon, "result", "results") + (judged.isEmpty() ? "" : ", " + judged) + ".")
+                        .orElse((exitCode() == Main.PASSED ? "Passed: " : "Failed: ")
+                                + Units.count(gated, "value", "values") + " gated in "
+                                + Units.count(inCommon, "result", "results") + (judged.isEmpty() ? "" : ", " + judged)
+                                + ".")
                 + (ungated.isEmpty() ? "" : " Not gated: " + ungated + ".");
     }
 

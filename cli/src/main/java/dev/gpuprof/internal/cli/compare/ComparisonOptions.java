@@ -1,16 +1,16 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
-import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.cli.Percent;
+import dev.gpuprof.internal.text.Excerpt;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.PatternSyntaxException;
-import picocli.CommandLine.TypeConversionException;
-import dev.gpuprof.internal.cli.Percent;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options of every command that compares stored results. */
 public final class ComparisonOptions {
@@ -32,13 +32,22 @@ public final class ComparisonOptions {
     @Option(names = "--mixed-runs", description = "Accept files from several builds in one folder.")
     private boolean mixedRuns;
 
-    @Option(names = "--ignore", paramLabel = "METRIC", description = "Never fail on this metric, such as builds or api.*. Repeatable.")
+    @Option(
+            names = "--ignore",
+            paramLabel = "METRIC",
+            description = "Never fail on this metric, such as builds or api.*. Repeatable.")
     private List<String> ignored = new ArrayList<>();
 
-    @Option(names = "--tolerance", paramLabel = "METRIC=N%", description = "Let this metric get worse by so much. Repeatable.")
+    @Option(
+            names = "--tolerance",
+            paramLabel = "METRIC=N%",
+            description = "Let this metric get worse by so much. Repeatable.")
     private List<String> tolerances = new ArrayList<>();
 
-    @Option(names = "--accept", paramLabel = "TEST_REGEX", description = "The changes of these tests are intended. Repeatable.")
+    @Option(
+            names = "--accept",
+            paramLabel = "TEST_REGEX",
+            description = "The changes of these tests are intended. Repeatable.")
     private List<String> accepted = new ArrayList<>();
 
     @Option(names = "--strict", description = "Also fail on what was not measured, was skipped, or failed in the base.")
@@ -49,12 +58,15 @@ public final class ComparisonOptions {
         for (String tolerance : tolerances) {
             int sign = tolerance.lastIndexOf('=');
             try {
-                percents.put(MetricNames.of(tolerance.substring(0, Math.max(0, sign)).strip()), new Percent().convert(tolerance.substring(sign + 1).strip()));
+                percents.put(
+                        MetricNames.of(tolerance.substring(0, Math.max(0, sign)).strip()),
+                        new Percent().convert(tolerance.substring(sign + 1).strip()));
             } catch (TypeConversionException e) {
                 sign = -1;
             }
             if (sign < 1) {
-                throw new GpuProfilingException("Bad value \"" + Excerpt.line(tolerance) + "\" for --tolerance. Write it like allocatedBytes=5%.");
+                throw new GpuProfilingException("Bad value \"" + Excerpt.line(tolerance)
+                        + "\" for --tolerance. Write it like allocatedBytes=5%.");
             }
         }
         return new Rules(
@@ -73,7 +85,9 @@ public final class ComparisonOptions {
         try {
             return Rules.Acceptance.of(regex);
         } catch (PatternSyntaxException e) {
-            throw new GpuProfilingException("--accept \"" + Excerpt.line(regex) + "\" is not a regular expression: " + e.getDescription() + ".", e);
+            throw new GpuProfilingException(
+                    "--accept \"" + Excerpt.line(regex) + "\" is not a regular expression: " + e.getDescription() + ".",
+                    e);
         }
     }
 }

@@ -1,18 +1,19 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
 import dev.gpuprof.internal.text.Excerpt;
+import dev.gpuprof.internal.text.Table;
+import dev.gpuprof.internal.text.Units;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
-import dev.gpuprof.internal.text.Table;
 import java.util.TreeMap;
-import dev.gpuprof.internal.text.Units;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** A comparison for a log or a pull request, at a bounded size. */
 record ComparisonText(Comparison comparison) {
     private static final int MOST_ROWS_OF_A_VERDICT = 500;
@@ -31,7 +32,9 @@ record ComparisonText(Comparison comparison) {
 
     String markdown() {
         String head = "### GPU performance\n\n**" + Table.escapeMarkdown(comparison.summary()) + "**\n"
-                + reasons().stream().map(reason -> "\n- " + Table.escapeMarkdown(reason) + "\n").collect(Collectors.joining());
+                + reasons().stream()
+                        .map(reason -> "\n- " + Table.escapeMarkdown(reason) + "\n")
+                        .collect(Collectors.joining());
         for (int most = MOST_IN_MARKDOWN; ; most /= 2) {
             List<Row> shown = some(most);
             String text = head + (shown.isEmpty() ? "" : "\n" + table(shown).toMarkdown() + "\n") + omitted(shown);
@@ -45,10 +48,15 @@ record ComparisonText(Comparison comparison) {
     private List<Row> some(int mostOfAVerdict) {
         List<Row> rows = comparison.rows();
         Map<List<Object>, Integer> seen = new HashMap<>();
-        int[] ranks = rows.stream().mapToInt(row -> seen.merge(List.of(row.verdict(), row.id()), 1, Integer::sum)).toArray();
+        int[] ranks = rows.stream()
+                .mapToInt(row -> seen.merge(List.of(row.verdict(), row.id()), 1, Integer::sum))
+                .toArray();
         Map<Verdict, Integer> taken = new HashMap<>();
         List<Integer> kept = new ArrayList<>();
-        for (int index : IntStream.range(0, ranks.length).boxed().sorted(Comparator.comparingInt(i -> ranks[i])).toList()) {
+        for (int index : IntStream.range(0, ranks.length)
+                .boxed()
+                .sorted(Comparator.comparingInt(i -> ranks[i]))
+                .toList()) {
             if (taken.merge(rows.get(index).verdict(), 1, Integer::sum) <= mostOfAVerdict) {
                 kept.add(index);
             }
@@ -58,7 +66,9 @@ record ComparisonText(Comparison comparison) {
 
     private String omitted(List<Row> shown) {
         int omitted = comparison.rows().size() - shown.size();
-        return omitted == 0 ? "" : "\nAnd " + Units.count(omitted, "more row", "more rows") + "; gpuprof report --base has them.\n";
+        return omitted == 0
+                ? ""
+                : "\nAnd " + Units.count(omitted, "more row", "more rows") + "; gpuprof report --base has them.\n";
     }
 
     private List<String> reasons() {
@@ -66,14 +76,20 @@ record ComparisonText(Comparison comparison) {
         comparison.rows().stream()
                 .filter(Row::isUngated)
                 .collect(Collectors.groupingBy(
-                        Row::verdict, TreeMap::new, Collectors.groupingBy(Row::remark, TreeMap::new, Collectors.counting())))
+                        Row::verdict,
+                        TreeMap::new,
+                        Collectors.groupingBy(Row::remark, TreeMap::new, Collectors.counting())))
                 .forEach((verdict, byReason) -> {
                     List<Map.Entry<String, Long>> sorted = new ArrayList<>(byReason.entrySet());
                     sorted.sort(Map.Entry.<String, Long>comparingByValue().reversed());
                     sorted.stream()
                             .limit(MOST_REASONS_OF_A_VERDICT)
-                            .forEach(reason -> lines.add(reason.getValue() + " " + verdict.words() + ": " + Excerpt.line(reason.getKey())));
-                    long others = sorted.stream().skip(MOST_REASONS_OF_A_VERDICT).mapToLong(Map.Entry::getValue).sum();
+                            .forEach(reason -> lines.add(
+                                    reason.getValue() + " " + verdict.words() + ": " + Excerpt.line(reason.getKey())));
+                    long others = sorted.stream()
+                            .skip(MOST_REASONS_OF_A_VERDICT)
+                            .mapToLong(Map.Entry::getValue)
+                            .sum();
                     if (others > 0) {
                         lines.add(others + " " + verdict.words() + " for other reasons");
                     }
@@ -83,7 +99,13 @@ record ComparisonText(Comparison comparison) {
 
     private Table table(List<Row> rows) {
         Table table = new Table("verdict", "test", "metric", "base", "new", "");
-        rows.forEach(row -> table.row(row.verdict().label(comparison.strict()), row.id(), row.metric(), row.before(), row.after(), row.remark()));
+        rows.forEach(row -> table.row(
+                row.verdict().label(comparison.strict()),
+                row.id(),
+                row.metric(),
+                row.before(),
+                row.after(),
+                row.remark()));
         return table;
     }
 }

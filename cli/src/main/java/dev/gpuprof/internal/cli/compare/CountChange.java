@@ -1,8 +1,9 @@
 package dev.gpuprof.internal.cli.compare;
 
+import dev.gpuprof.internal.results.Metric;
 import java.util.Arrays;
 import java.util.List;
-import dev.gpuprof.internal.results.Metric;
+
 /** How a count differs between two results. A test's is exact. A benchmark's may vary between iterations. */
 enum CountChange {
     NONE,
@@ -54,7 +55,9 @@ enum CountChange {
 
     /** Whether more than half of the samples are one value. */
     private static boolean hasUsualValue(double[] sorted) {
-        long equalToMedian = Arrays.stream(sorted).filter(sample -> sample == sorted[sorted.length / 2]).count();
+        long equalToMedian = Arrays.stream(sorted)
+                .filter(sample -> sample == sorted[sorted.length / 2])
+                .count();
         return equalToMedian * 2 > sorted.length;
     }
 

@@ -1,10 +1,11 @@
 package dev.gpuprof.internal.cli.compare;
 
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** Finds, among skipped entries, those that stand for a test: its own, its method's and its classes'. */
 final class Covers {
     private final Map<String, List<Entry>> byOutermostClass;

@@ -1,20 +1,21 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.stream.Collectors;
+import dev.gpuprof.internal.profile.Total;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.results.Outcome;
+import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.text.Hashes;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.Metrics;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.gpuprof.internal.results.Outcome;
-import java.nio.file.Path;
-import dev.gpuprof.internal.results.ResultFile;
 import java.util.Set;
-import dev.gpuprof.internal.profile.Total;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One test or benchmark, without its timeline.
  *
@@ -49,14 +50,22 @@ public record Entry(
     public record Source(Path file, int version, ResultFile.@Nullable Run run, String digest) {}
 
     static Entry of(Path file, ResultFile result) {
-        Subject subject = new Subject(result.id(), result.kind(), result.isSimulated(), Boolean.TRUE.equals(result.unstableId()));
-        String digest = Hashes.of(List.of(subject, result.run(), result.outcome(), result.metrics()).toString(), 32);
+        Subject subject =
+                new Subject(result.id(), result.kind(), result.isSimulated(), Boolean.TRUE.equals(result.unstableId()));
+        String digest = Hashes.of(
+                List.of(subject, result.run(), result.outcome(), result.metrics())
+                        .toString(),
+                32);
         return new Entry(
                 subject.label(),
                 subject,
                 new Source(file, result.version(), result.run(), digest),
                 new Outcome(result.outcome(), result.failure()),
-                result.devices().stream().map(ResultFile.UsedDevice::name).distinct().sorted().toList(),
+                result.devices().stream()
+                        .map(ResultFile.UsedDevice::name)
+                        .distinct()
+                        .sorted()
+                        .toList(),
                 result.metrics(),
                 result.notMeasured(),
                 result.kernelErrors(),
@@ -65,8 +74,16 @@ public record Entry(
 
     /** One side of a duel. */
     public static Entry ofCounts(String id, List<Metric> metrics, Map<String, String> notMeasured) {
-        return new Entry(id, new Subject(id, ResultFile.BENCHMARK, false, false), new Source(Path.of(""), ResultFile.VERSION, null, ""),
-                Outcome.PASSED, List.of(), metrics, notMeasured, null, 0);
+        return new Entry(
+                id,
+                new Subject(id, ResultFile.BENCHMARK, false, false),
+                new Source(Path.of(""), ResultFile.VERSION, null, ""),
+                Outcome.PASSED,
+                List.of(),
+                metrics,
+                notMeasured,
+                null,
+                0);
     }
 
     Entry named(String other) {
@@ -119,7 +136,9 @@ public record Entry(
     }
 
     boolean hasActivity() {
-        return metrics.stream().anyMatch(metric -> metric.kind() == Metric.Kind.EXACT && metric.value().signum() > 0);
+        return metrics.stream()
+                .anyMatch(metric ->
+                        metric.kind() == Metric.Kind.EXACT && metric.value().signum() > 0);
     }
 
     Set<String> scopes() {
@@ -141,7 +160,11 @@ public record Entry(
         String name = metric.name();
         return !name.startsWith(Metrics.API)
                 && (subject.simulated() || !name.equals(Metrics.WORK_ITEMS))
-                && !List.of(Total.COPIES_TO_DEVICE.label(), Total.COPIES_FROM_DEVICE.label(), Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES)
+                && !List.of(
+                                Total.COPIES_TO_DEVICE.label(),
+                                Total.COPIES_FROM_DEVICE.label(),
+                                Metrics.LEAKED_BYTES,
+                                Metrics.PEAK_BYTES)
                         .contains(name);
     }
 }

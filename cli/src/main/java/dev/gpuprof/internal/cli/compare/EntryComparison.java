@@ -1,21 +1,22 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.HashMap;
+import dev.gpuprof.internal.backend.PortableCounters;
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.KernelErrors;
-import java.util.List;
-import java.util.Map;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
-import dev.gpuprof.internal.backend.PortableCounters;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.Uncertainty;
 import dev.gpuprof.internal.text.Units;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** Compares the values of one test or benchmark. */
 public final class EntryComparison {
     private static final String MOVED = "moved between tests with a first use; the suite's sum is no higher";
@@ -41,7 +42,10 @@ public final class EntryComparison {
         addUncalledFunctions(before, after, next);
         addUncalledFunctions(after, before, base);
         if (hasFallenBack()) {
-            rows.add(Row.about(next.id(), Verdict.REGRESSED, "no kernel runs on a device any more; it may have fallen back to the host"));
+            rows.add(Row.about(
+                    next.id(),
+                    Verdict.REGRESSED,
+                    "no kernel runs on a device any more; it may have fallen back to the host"));
             return;
         }
         if (base.hasActivity() || next.hasActivity()) {
@@ -80,7 +84,10 @@ public final class EntryComparison {
         String key = Metric.key(Metric.TOTAL, Total.LAUNCHES.label());
         Predicate<Map<String, Metric>> launches = metrics -> Stream.ofNullable(metrics.get(key))
                 .anyMatch(metric -> metric.value().signum() > 0);
-        return launches.test(before) && !launches.test(after) && !next.notMeasured().containsKey(key) && !moved.contains(key);
+        return launches.test(before)
+                && !launches.test(after)
+                && !next.notMeasured().containsKey(key)
+                && !moved.contains(key);
     }
 
     private void compareAll() {
@@ -93,7 +100,11 @@ public final class EntryComparison {
         compareErrors();
         double overcount = Math.max(base.overcount(), next.overcount());
         if (overcount > 0) {
-            rows.add(Row.about(next.id(), Verdict.NOTED, "with its batchSize, counts may be " + Units.change(1 + overcount) + " off, and are gated only beyond that"));
+            rows.add(Row.about(
+                    next.id(),
+                    Verdict.NOTED,
+                    "with its batchSize, counts may be " + Units.change(1 + overcount)
+                            + " off, and are gated only beyond that"));
         }
     }
 
@@ -102,7 +113,9 @@ public final class EntryComparison {
         Map<String, String> is = next.kernelErrors();
         if (is == null) {
             if (was != null && !base.isOfVersion1()) {
-                addError(next.isOfVersion1() ? Verdict.NOT_MEASURED : Verdict.VANISHED, "the new result's kernels were not checked");
+                addError(
+                        next.isOfVersion1() ? Verdict.NOT_MEASURED : Verdict.VANISHED,
+                        "the new result's kernels were not checked");
             }
         } else if (was == null) {
             is.values().forEach(error -> addError(Verdict.NOT_MEASURED, "the base was not checked; found " + error));
@@ -113,7 +126,9 @@ public final class EntryComparison {
                 addError(isOld ? Verdict.NOTED : Verdict.REGRESSED, (isOld ? "as in the base: " : "new: ") + error);
             });
             was.forEach((fingerprint, error) -> {
-                if (!is.containsKey(fingerprint) && !moved.contains(fingerprint) && !next.notMeasured().containsKey(KernelErrors.KEY)) {
+                if (!is.containsKey(fingerprint)
+                        && !moved.contains(fingerprint)
+                        && !next.notMeasured().containsKey(KernelErrors.KEY)) {
                     addError(Verdict.IMPROVED, "gone: " + error);
                 }
             });
@@ -136,13 +151,19 @@ public final class EntryComparison {
 
     private void compare(Metric old, Metric now) {
         boolean dependsOnDevice = old.kind() == Metric.Kind.TIME || old.kind() == Metric.Kind.HARDWARE;
-        boolean devicesDiffer = !base.devices().isEmpty() && !next.devices().isEmpty() && !base.devices().equals(next.devices());
+        boolean devicesDiffer = !base.devices().isEmpty()
+                && !next.devices().isEmpty()
+                && !base.devices().equals(next.devices());
         if (dependsOnDevice && devicesDiffer) {
             refuse(old, now, "refused: different devices, " + base.devices() + " and " + next.devices());
         } else if (!old.unit().equals(now.unit())) {
             refuse(old, now, "refused: different units");
         } else if (old.isLowerBound() || now.isLowerBound()) {
-            add(old.isLowerBound() ? Verdict.NOT_MEASURED : Verdict.VANISHED, old, now, "the back end sees only a part");
+            add(
+                    old.isLowerBound() ? Verdict.NOT_MEASURED : Verdict.VANISHED,
+                    old,
+                    now,
+                    "the back end sees only a part");
         } else if (old.kind() == Metric.Kind.EXACT || old.kind() == Metric.Kind.DERIVED) {
             compareExactly(old, now);
         } else {
@@ -197,8 +218,11 @@ public final class EntryComparison {
                 heldToThresholds.put(old.name(), old.kind());
             }
         }
-        boolean isClear = Math.abs(is - was) > Math.hypot(Uncertainty.of(old).orElse(0), Uncertainty.of(now).orElse(0));
-        text += isClear || !isBeyond(old, now, percent) ? "" : ", but within the uncertainty; run more iterations, or a duel";
+        boolean isClear = Math.abs(is - was)
+                > Math.hypot(Uncertainty.of(old).orElse(0), Uncertainty.of(now).orElse(0));
+        text += isClear || !isBeyond(old, now, percent)
+                ? ""
+                : ", but within the uncertainty; run more iterations, or a duel";
         text += base.devices().isEmpty() || next.devices().isEmpty() ? "; JMH's JSON does not name its device" : "";
         if (!isBeyond(old, now, percent)) {
             if (isHeadline) {
@@ -214,7 +238,8 @@ public final class EntryComparison {
     }
 
     private static boolean isBeyond(Metric old, Metric now, double percent) {
-        BigDecimal allowed = old.value().abs().multiply(BigDecimal.valueOf(percent)).movePointLeft(2);
+        BigDecimal allowed =
+                old.value().abs().multiply(BigDecimal.valueOf(percent)).movePointLeft(2);
         return now.value().subtract(old.value()).abs().compareTo(allowed) > 0;
     }
 
@@ -228,7 +253,8 @@ public final class EntryComparison {
     }
 
     private void add(Verdict verdict, Metric old, Metric now, String remark) {
-        Row row = new Row(verdict, next.id(), MetricText.label(old), MetricText.value(old), MetricText.value(now), remark);
+        Row row = new Row(
+                verdict, next.id(), MetricText.label(old), MetricText.value(old), MetricText.value(now), remark);
         rows.add(rules.ignores(old.name()) ? row.letThrough("--ignore") : row);
     }
 }

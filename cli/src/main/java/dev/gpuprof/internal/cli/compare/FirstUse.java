@@ -1,26 +1,27 @@
 package dev.gpuprof.internal.cli.compare;
 
+import dev.gpuprof.internal.cli.compare.Pairing.Pair;
+import dev.gpuprof.internal.profile.Total;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import java.math.BigDecimal;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.Metrics;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.gpuprof.internal.profile.Total;
-import dev.gpuprof.internal.cli.compare.Pairing.Pair;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the counts that only moved between tests. Libraries build and allocate at first use, and upload or launch a
  * little with that, so the work falls to whichever test comes first.
  */
 final class FirstUse {
-    static final Set<String> MOVING = Set.of(Total.BUILDS.label(), Total.ALLOCATED_BYTES.label(), Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES);
+    static final Set<String> MOVING =
+            Set.of(Total.BUILDS.label(), Total.ALLOCATED_BYTES.label(), Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES);
 
     private static final String BUILDS = Metric.key(Metric.TOTAL, Total.BUILDS.label());
     private static final String ALLOCATED = Metric.key(Metric.TOTAL, Total.ALLOCATED_BYTES.label());
@@ -38,17 +39,20 @@ final class FirstUse {
     FirstUse(Pairing pairing, Rules rules) {
         for (boolean simulated : List.of(true, false)) {
             // Each benchmark has JVMs of its own.
-            Predicate<Entry> counts = entry -> entry.isTest() && !entry.failed() && entry.subject().simulated() == simulated;
+            Predicate<Entry> counts = entry ->
+                    entry.isTest() && !entry.failed() && entry.subject().simulated() == simulated;
             List<Change> changes = pairing.pairs().stream()
                     .filter(pair -> counts.test(pair.old()) && counts.test(pair.now()))
                     .map(pair -> new Change(pair, rises(pair)))
                     .toList();
             List<Entry> added = pairing.added().stream().filter(counts).toList();
             List<Entry> vanished = pairing.vanished().stream().filter(counts).toList();
-            mark(changes, Stream.of(Total.BUILDS, Total.ALLOCATED_BYTES)
-                    .filter(total -> hasMoved(total, changes, added, vanished, rules))
-                    .map(total -> Metric.key(Metric.TOTAL, total.label()))
-                    .toList());
+            mark(
+                    changes,
+                    Stream.of(Total.BUILDS, Total.ALLOCATED_BYTES)
+                            .filter(total -> hasMoved(total, changes, added, vanished, rules))
+                            .map(total -> Metric.key(Metric.TOTAL, total.label()))
+                            .toList());
         }
     }
 
@@ -57,10 +61,13 @@ final class FirstUse {
         return movedById.getOrDefault(now.id(), Set.of());
     }
 
-    private static boolean hasMoved(Total total, List<Change> changes, List<Entry> added, List<Entry> vanished, Rules rules) {
+    private static boolean hasMoved(
+            Total total, List<Change> changes, List<Entry> added, List<Entry> vanished, Rules rules) {
         String key = Metric.key(Metric.TOTAL, total.label());
-        Set<String> kernelsOfRisers = kernels(changes, change -> change.rise(key).signum() > 0);
-        Set<String> kernelsOfFallers = kernels(changes, change -> change.rise(key).signum() < 0);
+        Set<String> kernelsOfRisers =
+                kernels(changes, change -> change.rise(key).signum() > 0);
+        Set<String> kernelsOfFallers =
+                kernels(changes, change -> change.rise(key).signum() < 0);
         if (kernelsOfRisers.isEmpty()) {
             return false;
         }
@@ -71,9 +78,13 @@ final class FirstUse {
             return true;
         }
         Double tolerance = kernelsOfFallers.isEmpty() ? null : rules.tolerance(total.label());
-        BigDecimal allowed = sum(changes.stream().map(change -> change.pair().old()).toList(), key, null)
+        BigDecimal allowed = sum(
+                        changes.stream().map(change -> change.pair().old()).toList(), key, null)
                 .multiply(BigDecimal.valueOf(tolerance == null ? 0 : tolerance / 100));
-        return rise.add(sum(added, key, null)).subtract(sum(vanished, key, kernelsOfRisers)).compareTo(allowed) <= 0;
+        return rise.add(sum(added, key, null))
+                        .subtract(sum(vanished, key, kernelsOfRisers))
+                        .compareTo(allowed)
+                <= 0;
     }
 
     /** What came along has moved only if all that one test lost, another gained, together with a first use. */
@@ -92,7 +103,8 @@ final class FirstUse {
         for (Change mover : movers) {
             Set<String> moved = new HashSet<>(causes);
             mover.rises().keySet().stream()
-                    .filter(key -> follows(mover, key, causes) && sums.getOrDefault(key, BigDecimal.ONE).signum() == 0)
+                    .filter(key -> follows(mover, key, causes)
+                            && sums.getOrDefault(key, BigDecimal.ONE).signum() == 0)
                     .forEach(moved::add);
             if (causes.contains(ALLOCATED) && mover.rise(PEAK).compareTo(mover.rise(ALLOCATED)) <= 0) {
                 moved.add(PEAK);
@@ -102,7 +114,9 @@ final class FirstUse {
     }
 
     private static boolean follows(Change change, String key, List<String> causes) {
-        return causes.stream().anyMatch(cause -> change.rise(cause).signum() == change.rise(key).signum());
+        return causes.stream()
+                .anyMatch(
+                        cause -> change.rise(cause).signum() == change.rise(key).signum());
     }
 
     private static Map<String, BigDecimal> rises(Pair pair) {
@@ -122,7 +136,8 @@ final class FirstUse {
                 .filter(metric -> metric.kind() == Metric.Kind.EXACT || metric.kind() == Metric.Kind.COMPILER)
                 .filter(metric -> others.containsKey(metric.key())
                         || (!metric.isTotal() && !otherScopes.contains(metric.scope()))
-                        || (metric.name().startsWith(Metrics.API) && others.containsKey(Metric.key(Metric.TOTAL, Metrics.API_CALLS))))
+                        || (metric.name().startsWith(Metrics.API)
+                                && others.containsKey(Metric.key(Metric.TOTAL, Metrics.API_CALLS))))
                 .forEach(metric -> counts.put(metric.key(), metric.value()));
         entry.errorFingerprints().forEach(error -> counts.put(error, BigDecimal.ONE));
         return counts;
@@ -130,7 +145,10 @@ final class FirstUse {
 
     /** The scopes of these tests, which always include the total's. */
     private static Set<String> kernels(List<Change> changes, Predicate<Change> chosen) {
-        return changes.stream().filter(chosen).flatMap(change -> change.pair().now().scopes().stream()).collect(Collectors.toSet());
+        return changes.stream()
+                .filter(chosen)
+                .flatMap(change -> change.pair().now().scopes().stream())
+                .collect(Collectors.toSet());
     }
 
     private static BigDecimal sum(List<Change> changes, String key) {
@@ -141,7 +159,8 @@ final class FirstUse {
     private static BigDecimal sum(List<Entry> entries, String key, @Nullable Set<String> sharing) {
         return entries.stream()
                 .filter(entry -> sharing == null
-                        || entry.scopes().stream().anyMatch(scope -> !scope.equals(Metric.TOTAL) && sharing.contains(scope)))
+                        || entry.scopes().stream()
+                                .anyMatch(scope -> !scope.equals(Metric.TOTAL) && sharing.contains(scope)))
                 .flatMap(entry -> entry.metrics().stream())
                 .filter(metric -> metric.key().equals(key))
                 .map(Metric::value)

@@ -1,20 +1,22 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.KernelErrors;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.Metrics;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.gpuprof.internal.profile.Total;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** The values of two results that would be gated, but that one or both lack. */
 final class Gaps {
     private static final String SWITCHED_OFF = " domain is off.";
@@ -27,7 +29,13 @@ final class Gaps {
     private final Predicate<Metric> isGated;
     private final List<Row> rows = new ArrayList<>();
 
-    Gaps(Entry base, Map<String, Metric> before, Entry next, Map<String, Metric> after, Rules rules, Predicate<Metric> isGated) {
+    Gaps(
+            Entry base,
+            Map<String, Metric> before,
+            Entry next,
+            Map<String, Metric> after,
+            Rules rules,
+            Predicate<Metric> isGated) {
         this.base = base;
         this.next = next;
         this.rules = rules;
@@ -61,7 +69,11 @@ final class Gaps {
             if (old.isTotal() || scopesAfter.contains(old.scope())) {
                 onlyInBase(old);
             } else if (old.name().equals(Total.LAUNCHES.label())) {
-                add(knowsKernels ? Verdict.NOTED : Verdict.VANISHED, old, null, knowsKernels ? "the kernel no longer runs" : "there are no values by kernel");
+                add(
+                        knowsKernels ? Verdict.NOTED : Verdict.VANISHED,
+                        old,
+                        null,
+                        knowsKernels ? "the kernel no longer runs" : "there are no values by kernel");
             }
         }
         for (Metric now : after.values()) {
@@ -89,7 +101,10 @@ final class Gaps {
         } else {
             rows.add(new Row(
                     rules.ignores(old.name()) ? Verdict.ACCEPTED : Verdict.VANISHED,
-                    next.id(), MetricText.label(old), MetricText.value(old), "not measured",
+                    next.id(),
+                    MetricText.label(old),
+                    MetricText.value(old),
+                    "not measured",
                     MetricText.reason(Objects.requireNonNullElse(why, ""))));
         }
     }
@@ -99,9 +114,13 @@ final class Gaps {
             return;
         }
         String why = base.notMeasured().get(now.key());
-        add(Verdict.NOT_MEASURED, null, now, why != null
-                ? "in the base: " + MetricText.reason(why)
-                : "the base " + whyFormatLacks(base, next, now).orElse("did not record it"));
+        add(
+                Verdict.NOT_MEASURED,
+                null,
+                now,
+                why != null
+                        ? "in the base: " + MetricText.reason(why)
+                        : "the base " + whyFormatLacks(base, next, now).orElse("did not record it"));
     }
 
     private static Optional<String> whyFormatLacks(Entry lacking, Entry other, Metric metric) {
@@ -120,7 +139,9 @@ final class Gaps {
     private static boolean hasNoPeak(Entry entry, Metric metric) {
         return !entry.isTest()
                 && metric.name().equals(Metrics.PEAK_BYTES)
-                && entry.metrics().stream().anyMatch(each -> each.name().equals(Metrics.LEAKED_BYTES) && each.value().signum() > 0);
+                && entry.metrics().stream()
+                        .anyMatch(each -> each.name().equals(Metrics.LEAKED_BYTES)
+                                && each.value().signum() > 0);
     }
 
     private void onNeitherSide(String key, String why, Set<String> allKeys) {
@@ -134,13 +155,27 @@ final class Gaps {
                 || (kind == Metric.Kind.TIME && simulated)
                 || why.contains(SWITCHED_OFF);
         if (rules.gates(name, kind) && !rules.ignores(name) && !goesWithoutSaying) {
-            boolean wasChecked = key.equals(KernelErrors.KEY) && base.kernelErrors() != null && !base.isOfVersion1()
+            boolean wasChecked = key.equals(KernelErrors.KEY)
+                    && base.kernelErrors() != null
+                    && !base.isOfVersion1()
                     && !base.notMeasured().containsKey(key);
-            rows.add(new Row(wasChecked ? Verdict.VANISHED : Verdict.NOT_MEASURED, next.id(), MetricText.label(scope, name), "-", "-", MetricText.reason(why)));
+            rows.add(new Row(
+                    wasChecked ? Verdict.VANISHED : Verdict.NOT_MEASURED,
+                    next.id(),
+                    MetricText.label(scope, name),
+                    "-",
+                    "-",
+                    MetricText.reason(why)));
         }
     }
 
     private void add(Verdict verdict, @Nullable Metric old, @Nullable Metric now, String remark) {
-        rows.add(new Row(verdict, next.id(), MetricText.label(requireNonNull(old == null ? now : old)), MetricText.value(old), MetricText.value(now), remark));
+        rows.add(new Row(
+                verdict,
+                next.id(),
+                MetricText.label(requireNonNull(old == null ? now : old)),
+                MetricText.value(old),
+                MetricText.value(now),
+                remark));
     }
 }

@@ -1,21 +1,16 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import dev.gpuprof.internal.text.Excerpt;
-import dev.gpuprof.internal.text.Hashes;
-import dev.gpuprof.internal.results.Outcome;
-import java.util.regex.Pattern;
-import dev.gpuprof.internal.results.ResultFile;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.files.JsonFile;
 import dev.gpuprof.internal.files.JsonFile.Node;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.text.Units;
+import dev.gpuprof.internal.results.Outcome;
+import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.internal.text.Excerpt;
+import dev.gpuprof.internal.text.Hashes;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the gpu rows of what JMH writes with -rf json. */
 final class JmhJson {
@@ -38,7 +37,9 @@ final class JmhJson {
         }
         // JMH writes the file whole, and no two runs have the same scores.
         String digest = Hashes.of(json.root().toString(), 32);
-        return json.root().items().stream().map(row -> entry(file, digest, json, row)).toList();
+        return json.root().items().stream()
+                .map(row -> entry(file, digest, json, row))
+                .toList();
     }
 
     private static Entry entry(Path file, String digest, JsonFile json, Node row) {
@@ -59,7 +60,8 @@ final class JmhJson {
         boolean simulated = !rows.containsKey(JmhLabels.BACKLOG)
                 && !rows.containsKey("gpu.time")
                 && rows.keySet().stream()
-                        .anyMatch(label -> PortableCounters.find(label.substring(JmhLabels.PREFIX.length())).isPresent());
+                        .anyMatch(label -> PortableCounters.find(label.substring(JmhLabels.PREFIX.length()))
+                                .isPresent());
         boolean isOfVersion1 = rows.keySet().stream().noneMatch(NEWER_THAN_VERSION_1.asMatchPredicate());
         Map<String, String> errors = rows.containsKey(JmhLabels.KERNEL_ERRORS) ? errors(rows.keySet()) : null;
         double rounding = Stream.ofNullable(rows.get(JmhLabels.ROUNDING))
@@ -108,7 +110,8 @@ final class JmhJson {
         return labels.stream()
                 .filter(label -> label.startsWith(JmhLabels.ERROR))
                 .map(label -> label.substring(JmhLabels.ERROR.length()))
-                .collect(Collectors.toMap(fingerprint -> fingerprint, fingerprint -> fingerprint, (a, b) -> a, TreeMap::new));
+                .collect(Collectors.toMap(
+                        fingerprint -> fingerprint, fingerprint -> fingerprint, (a, b) -> a, TreeMap::new));
     }
 
     /** A kernel has no row for a counter that is zero. */
@@ -117,7 +120,9 @@ final class JmhJson {
         metrics.forEach(metric -> all.put(metric.key(), metric));
         List<String> scopes = metrics.stream().map(Metric::scope).distinct().toList();
         metrics.stream()
-                .filter(total -> total.isTotal() && Metric.isCounter(total.name()) && total.unit().endsWith("/op"))
+                .filter(total -> total.isTotal()
+                        && Metric.isCounter(total.name())
+                        && total.unit().endsWith("/op"))
                 .forEach(total -> scopes.forEach(scope -> all.putIfAbsent(
                         Metric.key(scope, total.name()),
                         new Metric(scope, total.name(), total.kind(), total.unit(), BigDecimal.ZERO, null, null))));

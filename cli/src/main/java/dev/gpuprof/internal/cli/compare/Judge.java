@@ -1,22 +1,23 @@
 package dev.gpuprof.internal.cli.compare;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.compare.Pairing.Pair;
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.gpuprof.internal.cli.Main;
 import java.util.Map;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.Metrics;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
-import static java.util.Objects.requireNonNull;
-import dev.gpuprof.internal.cli.compare.Pairing.Pair;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Judges two sets of results. Every result of either set is compared, or gets a row that says why it was not. */
 public final class Judge {
@@ -50,13 +51,18 @@ public final class Judge {
     private Comparison judge() {
         base.current().values().forEach(old -> knownErrors.addAll(old.errorFingerprints()));
         List<Entry> fresh = withoutCopies();
-        Pairing pairing = new Pairing(base.current().values(), fresh, old -> skippedInNew.of(old).findAny().isPresent());
+        Pairing pairing = new Pairing(
+                base.current().values(),
+                fresh,
+                old -> skippedInNew.of(old).findAny().isPresent());
         FirstUse firstUse = new FirstUse(pairing, rules);
         fresh.stream()
                 .filter(Entry::failed)
                 .forEach(now -> add(now, Verdict.FAILED, withReason("the test failed", now)));
         rows.addAll(pairing.notices());
-        inCommon += (int) pairing.notices().stream().filter(row -> row.verdict() == Verdict.INCONCLUSIVE).count();
+        inCommon += (int) pairing.notices().stream()
+                .filter(row -> row.verdict() == Verdict.INCONCLUSIVE)
+                .count();
         pairing.pairs().forEach(pair -> compare(pair, firstUse.movedIn(pair.now())));
         pairing.standIns().forEach(this::compareStandIn);
         pairing.vanished().forEach(this::vanished);
@@ -64,9 +70,13 @@ public final class Judge {
         skipped();
         stale();
         if (pairing.pairs().stream().anyMatch(pair -> isFileOfVersion1(pair.old()) && isFileOfVersion1(pair.now()))) {
-            rows.add(Row.about("", Verdict.NOTED, "files of version 1 have no numbers of copies, leaked or peak bytes, or API calls"));
+            rows.add(Row.about(
+                    "",
+                    Verdict.NOTED,
+                    "files of version 1 have no numbers of copies, leaked or peak bytes, or API calls"));
         }
-        return new Comparison(accept(), inCommon, gated, rules.strict(), refusal(fresh).orElse(null));
+        return new Comparison(
+                accept(), inCommon, gated, rules.strict(), refusal(fresh).orElse(null));
     }
 
     private List<Entry> withoutCopies() {
@@ -77,7 +87,9 @@ public final class Judge {
         next.current().values().stream()
                 .filter(now -> digests.contains(now.source().digest()))
                 .forEach(now -> copies.add(now.id()));
-        return next.current().values().stream().filter(now -> !copies.contains(now.id())).toList();
+        return next.current().values().stream()
+                .filter(now -> !copies.contains(now.id()))
+                .toList();
     }
 
     private static boolean isFileOfVersion1(Entry entry) {
@@ -103,9 +115,11 @@ public final class Judge {
     // The vanished case fails the gate anyway. This shows whether its successor does more.
     private void compareStandIn(Pair pair) {
         inCommon++;
-        new EntryComparison(pair.old(), pair.now(), rules, Set.of()).rows().stream()
-                .filter(row -> row.verdict() == Verdict.REGRESSED)
-                .forEach(row -> rows.add(row.with(Verdict.REGRESSED, "against " + pair.old().id() + ", which it replaces")));
+        new EntryComparison(pair.old(), pair.now(), rules, Set.of())
+                .rows().stream()
+                        .filter(row -> row.verdict() == Verdict.REGRESSED)
+                        .forEach(row -> rows.add(row.with(
+                                Verdict.REGRESSED, "against " + pair.old().id() + ", which it replaces")));
     }
 
     private void vanished(Entry old) {
@@ -117,7 +131,10 @@ public final class Judge {
         } else if (skip.isPresent()) {
             add(old, Verdict.VANISHED, withReason("it was skipped", skip.get()));
         } else if (copies.contains(old.id())) {
-            add(old, rules.mixedRuns() ? Verdict.NOT_MEASURED : Verdict.VANISHED, "its new file is the base's own; the new build did not write it");
+            add(
+                    old,
+                    rules.mixedRuns() ? Verdict.NOT_MEASURED : Verdict.VANISHED,
+                    "its new file is the base's own; the new build did not write it");
         } else {
             add(old, Verdict.VANISHED, stale == null ? "it has no new result" : leftOver(stale));
         }
@@ -149,7 +166,8 @@ public final class Judge {
                 .collect(Collectors.groupingBy(Covers::outermostClass));
         for (Entry skip : next.skipped().values()) {
             boolean ranElsewhere = ran.getOrDefault(Covers.outermostClass(skip), List.of()).stream()
-                    .anyMatch(now -> now.subject().simulated() != skip.subject().simulated() && skip.covers(now.subject().id()));
+                    .anyMatch(now -> now.subject().simulated() != skip.subject().simulated()
+                            && skip.covers(now.subject().id()));
             if (!ranElsewhere || !skip.outcome().reason().startsWith("It runs only on ")) {
                 add(skip, Verdict.SKIPPED, skip.outcome().reason().isEmpty() ? "it was skipped" : firstLine(skip));
             }
@@ -163,7 +181,9 @@ public final class Judge {
         // One build whose JVMs paused can look like two. Its first tests must not drop out of the gate unnoticed.
         all.forEach((id, stale) -> {
             Entry now = next.current().getOrDefault(id, next.stale().get(id));
-            boolean isOnBothSides = base.stale().containsKey(id) && now != null && !now.source().digest().equals(stale.source().digest());
+            boolean isOnBothSides = base.stale().containsKey(id)
+                    && now != null
+                    && !now.source().digest().equals(stale.source().digest());
             add(stale, isOnBothSides ? Verdict.REFUSED : Verdict.NOTED, leftOver(stale));
         });
     }
@@ -177,7 +197,8 @@ public final class Judge {
         List<Row> judged = new ArrayList<>();
         Set<Rules.Acceptance> used = new HashSet<>();
         for (Row row : rows) {
-            boolean isAcceptable = row.verdict().exitCode(rules.strict()) == Main.FINDING && row.verdict() != Verdict.FAILED;
+            boolean isAcceptable =
+                    row.verdict().exitCode(rules.strict()) == Main.FINDING && row.verdict() != Verdict.FAILED;
             List<Rules.Acceptance> matching = rules.accepted().stream()
                     .filter(each -> isAcceptable && each.matches(row.id()))
                     .toList();
@@ -186,14 +207,17 @@ public final class Judge {
         }
         rules.accepted().stream()
                 .filter(each -> !used.contains(each))
-                .forEach(each -> judged.add(Row.about("", Verdict.NOTED, "--accept " + each.text() + " let nothing through")));
+                .forEach(each ->
+                        judged.add(Row.about("", Verdict.NOTED, "--accept " + each.text() + " let nothing through")));
         return judged;
     }
 
     private Optional<String> refusal(List<Entry> fresh) {
         if (fresh.isEmpty()) {
             return Optional.of("Nothing to compare: the new build measured nothing. "
-                    + (copies.isEmpty() ? "Its tests were skipped, or did not run." : "Its results are the base's own files."));
+                    + (copies.isEmpty()
+                            ? "Its tests were skipped, or did not run."
+                            : "Its results are the base's own files."));
         }
         if (inCommon == 0) {
             return Optional.empty();
@@ -202,7 +226,8 @@ public final class Judge {
         if (rules.thresholds().time() != null && !heldToThresholds.containsKey(Metrics.KERNEL_TIME)) {
             unused.add("--time-threshold");
         }
-        if (rules.thresholds().counters() != null && heldToThresholds.values().stream().allMatch(Metric.Kind.TIME::equals)) {
+        if (rules.thresholds().counters() != null
+                && heldToThresholds.values().stream().allMatch(Metric.Kind.TIME::equals)) {
             unused.add("--counter-threshold");
         }
         rules.tolerances().keySet().stream()
@@ -210,7 +235,8 @@ public final class Judge {
                 .forEach(name -> unused.add("--tolerance " + name));
         return unused.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Refused: " + String.join(" and ", unused) + " had nothing to apply to. Measure such values on both "
+                : Optional.of("Refused: " + String.join(" and ", unused)
+                        + " had nothing to apply to. Measure such values on both "
                         + "sides, on one device, or leave the option out. The simulator has no times.");
     }
 

@@ -1,20 +1,22 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import dev.gpuprof.internal.results.Leftovers;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Runs;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+
 /** Tells the files of a folder's latest build from those that earlier builds left. */
 final class LatestBuilds {
     /** Files from another machine look like another shard's, unless they are this much older. */
@@ -27,8 +29,12 @@ final class LatestBuilds {
 
     LatestBuilds(List<Entry> entries, List<Path> leftoverLists) {
         leftoverLists.forEach(list -> leftovers.addAll(Leftovers.read(list)));
-        newest = entries.stream().map(Entry::written).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
-        skips = new Covers(entries.stream().filter(entry -> entry.outcome().isSkipped()).toList());
+        newest = entries.stream()
+                .map(Entry::written)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        skips = new Covers(
+                entries.stream().filter(entry -> entry.outcome().isSkipped()).toList());
         Map<List<Object>, SortedMap<Instant, Instant>> runs = new HashMap<>();
         for (Entry entry : entries) {
             ResultFile.Run run = entry.run();
@@ -51,7 +57,8 @@ final class LatestBuilds {
     boolean isStale(Entry entry) {
         ResultFile.Run run = entry.run();
         return run != null
-                && (leftovers.contains(Leftovers.line(entry.subject().kind(), entry.subject().simulated(), run))
+                && (leftovers.contains(Leftovers.line(
+                                entry.subject().kind(), entry.subject().simulated(), run))
                         || Instant.parse(run.started()).isBefore(starts.getOrDefault(series(entry), Instant.MIN))
                         || Duration.between(entry.written(), newest).compareTo(LONGEST_BUILD) > 0
                         || skips.of(entry).anyMatch(skip -> replaces(skip, entry)));
@@ -67,6 +74,9 @@ final class LatestBuilds {
 
     // Tests and benchmarks, and the simulator and a device, are run apart even in one build.
     private static List<Object> series(Entry entry) {
-        return List.of(requireNonNull(entry.run()).origin(), entry.subject().kind(), entry.subject().simulated());
+        return List.of(
+                requireNonNull(entry.run()).origin(),
+                entry.subject().kind(),
+                entry.subject().simulated());
     }
 }

@@ -1,19 +1,20 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.Arrays;
-import dev.gpuprof.internal.backend.Backend;
-import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.backend.PortableCounters;
+import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.KernelErrors;
-import java.util.List;
 import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
-import dev.gpuprof.internal.backend.PortableCounters;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.gpuprof.internal.profile.Total;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+
 /** The metrics that options name. */
 final class MetricNames {
     private MetricNames() {}
@@ -27,25 +28,30 @@ final class MetricNames {
 
     /** Throws for a misspelt one, which would silently do nothing. */
     static void check(Rules rules, ResultSet base, ResultSet next) {
-        List<String> given = Stream.concat(rules.ignored().stream(), rules.tolerances().keySet().stream()).toList();
+        List<String> given = Stream.concat(rules.ignored().stream(), rules.tolerances().keySet().stream())
+                .toList();
         if (given.isEmpty()) {
             return;
         }
         Set<String> known = new TreeSet<>(PortableCounters.names());
         Arrays.stream(Total.values()).map(Total::label).forEach(known::add);
-        known.addAll(List.of(Metrics.KERNEL_TIME, Metrics.BUSY_TIME, Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES, KernelErrors.NAME));
+        known.addAll(List.of(
+                Metrics.KERNEL_TIME, Metrics.BUSY_TIME, Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES, KernelErrors.NAME));
         Stream.of(base, next)
                 .flatMap(set -> set.current().values().stream())
                 .flatMap(entry -> entry.metrics().stream())
                 .forEach(metric -> known.add(metric.name()));
         for (String name : given) {
-            boolean isVendors = name.startsWith(Metrics.API) || Backend.ofCounter(name).isPresent();
+            boolean isVendors =
+                    name.startsWith(Metrics.API) || Backend.ofCounter(name).isPresent();
             if (!isVendors && known.stream().noneMatch(each -> Rules.fits(name, each))) {
-                throw new GpuProfilingException("Unknown metric \"" + Excerpt.line(name) + "\"." + Nearest.hint(name, known));
+                throw new GpuProfilingException(
+                        "Unknown metric \"" + Excerpt.line(name) + "\"." + Nearest.hint(name, known));
             }
         }
         if (rules.tolerances().containsKey(KernelErrors.NAME)) {
-            throw new GpuProfilingException("Kernel errors take no tolerance. Let them through with --ignore or --accept.");
+            throw new GpuProfilingException(
+                    "Kernel errors take no tolerance. Let them through with --ignore or --accept.");
         }
     }
 }

@@ -1,13 +1,14 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.Locale;
-import java.math.MathContext;
 import dev.gpuprof.internal.results.Metric;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalDouble;
-import java.util.Set;
 import dev.gpuprof.internal.results.Uncertainty;
 import dev.gpuprof.internal.text.Units;
+import java.math.MathContext;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Metrics as a comparison's table shows them. */
 final class MetricText {
     private MetricText() {}

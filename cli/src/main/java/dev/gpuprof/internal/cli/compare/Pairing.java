@@ -1,30 +1,32 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
+import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import dev.gpuprof.internal.profile.Total;
+import dev.gpuprof.internal.results.Metric;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.gpuprof.internal.results.Metric;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.gpuprof.internal.profile.Total;
 import java.util.TreeMap;
-import dev.gpuprof.internal.cli.compare.Row.Verdict;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Decides which new result stands for which of the base. Whenever that rests on more than the id, it says so. */
 final class Pairing {
     private static final Pattern POSITION = Pattern.compile(" #(\\d{1,9})$");
-    private static final Comparator<Entry> IN_ORDER =
-            Comparator.comparingInt(Entry::execution).thenComparingInt(Pairing::position).thenComparing(Entry::id);
+    private static final Comparator<Entry> IN_ORDER = Comparator.comparingInt(Entry::execution)
+            .thenComparingInt(Pairing::position)
+            .thenComparing(Entry::id);
 
     record Pair(Entry old, Entry now) {}
 
@@ -61,8 +63,11 @@ final class Pairing {
             notice(renamed.now(), Verdict.NOTED, "renamed from " + renamed.old().id() + ", going by its equal counts");
         }
         split(unmatched, Pairing::method).stream()
-                .filter(group -> group.olds().size() == 1 && group.nows().size() == 1 && group.nows().get(0).isTest())
-                .forEach(group -> standIns.add(new Pair(group.olds().get(0), group.nows().get(0))));
+                .filter(group -> group.olds().size() == 1
+                        && group.nows().size() == 1
+                        && group.nows().get(0).isTest())
+                .forEach(group ->
+                        standIns.add(new Pair(group.olds().get(0), group.nows().get(0))));
     }
 
     List<Pair> pairs() {
@@ -102,11 +107,13 @@ final class Pairing {
 
     private void byId(Group group) {
         boolean hasModules = Stream.of(group.olds(), group.nows())
-                        .anyMatch(side -> side.stream().map(Entry::module).distinct().count() > 1)
+                        .anyMatch(side ->
+                                side.stream().map(Entry::module).distinct().count() > 1)
                 && group.all().noneMatch(entry -> entry.module().isEmpty());
         for (Group part : hasModules ? split(group, Entry::module) : List.of(group)) {
             // Version 1 does not say whether a number is that of a repetition.
-            if (part.all().anyMatch(entry -> entry.subject().unstableId() || (entry.isOfVersion1() && position(entry) > 0))) {
+            if (part.all()
+                    .anyMatch(entry -> entry.subject().unstableId() || (entry.isOfVersion1() && position(entry) > 0))) {
                 withoutIds(part, IN_ORDER, "its cases have no stable ids; name them with Named.of or toString");
                 continue;
             }
@@ -124,7 +131,10 @@ final class Pairing {
     private void acrossVersions(Group group) {
         if (group.all().map(Entry::isOfVersion1).distinct().count() > 1
                 && group.all().anyMatch(entry -> entry.isOfVersion1() && (position(entry) > 0 || isDoubled(entry)))) {
-            withoutIds(group, Comparator.comparing(Entry::written).thenComparing(IN_ORDER), "version 1 names its cases by position; run both sides with this gpuprof");
+            withoutIds(
+                    group,
+                    Comparator.comparing(Entry::written).thenComparing(IN_ORDER),
+                    "version 1 names its cases by position; run both sides with this gpuprof");
         }
     }
 
@@ -132,7 +142,8 @@ final class Pairing {
         List<Entry> olds = group.olds().stream().sorted(order).toList();
         List<Entry> nows = group.nows().stream().sorted(order).toList();
         List<Pair> equal = byCounts(new Group(new ArrayList<>(olds), new ArrayList<>(nows)));
-        boolean areAlike = olds.stream().map(old -> counts(old, false)).distinct().count() == 1;
+        boolean areAlike =
+                olds.stream().map(old -> counts(old, false)).distinct().count() == 1;
         if (equal.size() == olds.size()) {
             equal.forEach(this::take);
             notice(nows.get(0), Verdict.NOTED, "paired by equal counts: " + why);
@@ -144,7 +155,10 @@ final class Pairing {
         } else {
             olds.forEach(old -> vanished.remove(old.id()));
             nows.forEach(now -> added.remove(now.id()));
-            notice(nows.get(0), Verdict.INCONCLUSIVE, "cannot pair " + olds.size() + " results with " + nows.size() + ": " + why);
+            notice(
+                    nows.get(0),
+                    Verdict.INCONCLUSIVE,
+                    "cannot pair " + olds.size() + " results with " + nows.size() + ": " + why);
         }
     }
 
@@ -171,7 +185,9 @@ final class Pairing {
     }
 
     private static boolean launches(Entry entry) {
-        return entry.metrics().stream().anyMatch(metric -> metric.name().equals(Total.LAUNCHES.label()) && metric.value().signum() > 0);
+        return entry.metrics().stream()
+                .anyMatch(metric -> metric.name().equals(Total.LAUNCHES.label())
+                        && metric.value().signum() > 0);
     }
 
     private Object counts(Entry entry, boolean inAll) {

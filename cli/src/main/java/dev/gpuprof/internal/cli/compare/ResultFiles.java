@@ -1,16 +1,17 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
-import dev.gpuprof.internal.files.AtomicFile;
-import java.nio.file.Files;
 import dev.gpuprof.GpuProfilingException;
-import java.util.HashSet;
-import java.io.IOException;
+import dev.gpuprof.internal.files.AtomicFile;
 import dev.gpuprof.internal.results.Leftovers;
-import java.util.List;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /**
  * The files in a folder and those below it, linked ones included.
  *
@@ -28,7 +29,8 @@ public record ResultFiles(List<Path> results, List<Path> leftoverLists) {
             throw new GpuProfilingException("Cannot read " + source + ": " + AtomicFile.reason(e) + ".", e);
         }
         if (files.results.isEmpty()) {
-            throw new GpuProfilingException("No results in " + source + ". Check that the tests ran, and were not skipped.");
+            throw new GpuProfilingException(
+                    "No results in " + source + ". Check that the tests ran, and were not skipped.");
         }
         return files;
     }
@@ -37,7 +39,8 @@ public record ResultFiles(List<Path> results, List<Path> leftoverLists) {
         if (!Files.exists(path)) {
             // It may stand for a whole shard.
             if (Files.isSymbolicLink(path)) {
-                throw new GpuProfilingException("Cannot read " + path + ": the link leads nowhere. Mend it, or delete it.");
+                throw new GpuProfilingException(
+                        "Cannot read " + path + ": the link leads nowhere. Mend it, or delete it.");
             }
             return;
         }

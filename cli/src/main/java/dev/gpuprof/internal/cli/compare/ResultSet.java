@@ -1,19 +1,20 @@
 package dev.gpuprof.internal.cli.compare;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.GpuProfilingException;
-import java.util.HashMap;
-import java.time.Instant;
 import dev.gpuprof.internal.files.JsonFile;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultsFolder;
+import dev.gpuprof.internal.text.Excerpt;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
 /**
  * The results in a folder and those below it, in one results file, or in JMH's JSON. All maps are by id.
  *
@@ -21,7 +22,10 @@ import java.util.TreeMap;
  * @param stale files that an earlier build left beside those of a later one
  */
 public record ResultSet(
-        Path source, SortedMap<String, Entry> current, SortedMap<String, Entry> skipped, SortedMap<String, Entry> stale) {
+        Path source,
+        SortedMap<String, Entry> current,
+        SortedMap<String, Entry> skipped,
+        SortedMap<String, Entry> stale) {
 
     /** @param mixedRuns whether to take files of all builds as current */
     public static ResultSet read(Path source, boolean mixedRuns) {
@@ -50,7 +54,10 @@ public record ResultSet(
     }
 
     private static void add(Entry entry, List<Entry> runs) {
-        Entry twin = runs.stream().filter(other -> areTwins(entry, other)).findFirst().orElse(null);
+        Entry twin = runs.stream()
+                .filter(other -> areTwins(entry, other))
+                .findFirst()
+                .orElse(null);
         if (twin == null) {
             runs.add(entry);
         } else if (replaces(entry, twin)) {
@@ -63,13 +70,18 @@ public record ResultSet(
 
     private static boolean areTwins(Entry a, Entry b) {
         return a.execution() == b.execution()
-                && (a.module().equals(b.module()) || a.module().isEmpty() || b.module().isEmpty());
+                && (a.module().equals(b.module())
+                        || a.module().isEmpty()
+                        || b.module().isEmpty());
     }
 
     private static boolean replaces(Entry entry, Entry twin) {
         ResultFile.Run run = entry.run();
         ResultFile.Run other = twin.run();
-        if (run != null && other != null && run.origin().equals(other.origin()) && !run.stamp().equals(other.stamp())) {
+        if (run != null
+                && other != null
+                && run.origin().equals(other.origin())
+                && !run.stamp().equals(other.stamp())) {
             return Instant.parse(run.started()).isAfter(Instant.parse(other.started()));
         }
         return twin.outcome().isSkipped();
@@ -78,7 +90,8 @@ public record ResultSet(
     private void addAll(List<Entry> runs) {
         boolean hasModules = runs.stream().map(Entry::module).distinct().count() > 1;
         for (Entry run : runs) {
-            String id = run.id() + (hasModules ? " (module " + run.module() + ")" : "")
+            String id = run.id()
+                    + (hasModules ? " (module " + run.module() + ")" : "")
                     + (run.execution() > 1 ? " (execution " + run.execution() + ")" : "");
             (run.outcome().isSkipped() ? skipped : current).put(id, run.named(id));
         }
@@ -89,7 +102,9 @@ public record ResultSet(
         if (current.isEmpty()) {
             throw new GpuProfilingException("No results in " + source + " are of tests that ran in the latest build: "
                     + skipped.size() + " were skipped, and " + stale.size() + " are left from an earlier one. "
-                    + (stale.isEmpty() ? "Run gpuprof doctor if no back end was usable." : "--mixed-runs accepts those."));
+                    + (stale.isEmpty()
+                            ? "Run gpuprof doctor if no back end was usable."
+                            : "--mixed-runs accepts those."));
         }
         return this;
     }

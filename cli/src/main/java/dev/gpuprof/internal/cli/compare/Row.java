@@ -1,7 +1,7 @@
 package dev.gpuprof.internal.cli.compare;
 
-import dev.gpuprof.internal.results.KernelErrors;
 import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.results.KernelErrors;
 import java.util.Locale;
 
 /**
@@ -48,7 +48,9 @@ public record Row(Verdict verdict, String id, String metric, String before, Stri
         }
 
         String words() {
-            return this == FAILED_IN_BASE ? "failed in the base" : name().toLowerCase(Locale.ROOT).replace('_', ' ');
+            return this == FAILED_IN_BASE
+                    ? "failed in the base"
+                    : name().toLowerCase(Locale.ROOT).replace('_', ' ');
         }
 
         /** In capitals if it fails. */
@@ -73,7 +75,9 @@ public record Row(Verdict verdict, String id, String metric, String before, Stri
 
     /** It stays listed, with what it would have been. */
     Row letThrough(String option) {
-        return verdict.exitCode(true) == Main.PASSED ? this : with(Verdict.ACCEPTED, verdict.words() + ", but for " + option);
+        return verdict.exitCode(true) == Main.PASSED
+                ? this
+                : with(Verdict.ACCEPTED, verdict.words() + ", but for " + option);
     }
 
     Row with(Verdict other, String addition) {

@@ -1,12 +1,13 @@
 package dev.gpuprof.internal.cli.compare;
 
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.gpuprof.internal.results.Metric;
-import dev.gpuprof.internal.results.Metrics;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a comparison gates, and what it lets through.
  *
@@ -30,8 +31,11 @@ public record Rules(
         /** So that Test#sort does not also accept Test#sorted. */
         static Acceptance of(String regex) {
             Pattern.compile(regex);
-            return new Acceptance(regex, Pattern.compile(
-                    NOT_IN_A_WORD + "(?:" + Pattern.quote(regex) + "|" + regex + ")" + NOT_IN_A_WORD, Pattern.UNICODE_CHARACTER_CLASS));
+            return new Acceptance(
+                    regex,
+                    Pattern.compile(
+                            NOT_IN_A_WORD + "(?:" + Pattern.quote(regex) + "|" + regex + ")" + NOT_IN_A_WORD,
+                            Pattern.UNICODE_CHARACTER_CLASS));
         }
 
         boolean matches(String id) {
@@ -40,7 +44,9 @@ public record Rules(
     }
 
     static boolean fits(String pattern, String metric) {
-        return pattern.endsWith("*") ? metric.startsWith(pattern.substring(0, pattern.length() - 1)) : pattern.equals(metric);
+        return pattern.endsWith("*")
+                ? metric.startsWith(pattern.substring(0, pattern.length() - 1))
+                : pattern.equals(metric);
     }
 
     boolean ignores(String metric) {
@@ -48,7 +54,8 @@ public record Rules(
     }
 
     /** The longest name that fits decides. */
-    @Nullable Double tolerance(String metric) {
+    @Nullable
+    Double tolerance(String metric) {
         return tolerances.containsKey(metric)
                 ? tolerances.get(metric)
                 : tolerances.keySet().stream()
@@ -59,7 +66,8 @@ public record Rules(
     }
 
     /** The threshold that applies to a value that does not repeat exactly, tolerances aside. */
-    @Nullable Double threshold(String metric, Metric.Kind kind) {
+    @Nullable
+    Double threshold(String metric, Metric.Kind kind) {
         if (kind == Metric.Kind.TIME) {
             return metric.equals(Metrics.KERNEL_TIME) ? thresholds.time() : null;
         }

@@ -5,7 +5,7 @@ import dev.gpuprof.internal.cli.compare.Entry;
 import dev.gpuprof.internal.cli.compare.EntryComparison;
 import dev.gpuprof.internal.cli.compare.Row;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
-import dev.gpuprof.internal.cli.compare.Thresholds;
+import dev.gpuprof.internal.cli.compare.Rules;
 import dev.gpuprof.internal.duel.DuelProtocol.Turn;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
@@ -16,12 +16,12 @@ import dev.gpuprof.internal.stats.CountRates.Outcome;
 import dev.gpuprof.internal.stats.CountRates.Series;
 import dev.gpuprof.internal.text.Units;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The exact metrics of a duel's two sides, each as its total over all the side's operations. */
@@ -154,9 +154,10 @@ final class Counts {
                     Verdict.NOTED, id, Metrics.PEAK_BYTES, "", "", "not gated: the base's memory is not steady"));
         }
         EntryComparison exact = new EntryComparison(
-                entry(id, List.copyOf(before.values()), unknownOfBase),
-                entry(id, after, unknownOfNext),
-                Thresholds.NONE);
+                Entry.ofCounts(id, List.copyOf(before.values()), unknownOfBase),
+                Entry.ofCounts(id, after, unknownOfNext),
+                Rules.NONE,
+                Set.of());
         rows.addAll(exact.rows());
         return new Comparison(rows, 1, exact.gated());
     }
@@ -177,9 +178,5 @@ final class Counts {
                 Units.number(old.value().doubleValue()) + " " + old.unit(),
                 Units.number(now.value().doubleValue()) + " " + now.unit(),
                 remark);
-    }
-
-    private static Entry entry(String id, List<Metric> metrics, Map<String, String> notMeasured) {
-        return new Entry(id, Path.of(""), "benchmark", false, false, List.of(), metrics, notMeasured, null);
     }
 }

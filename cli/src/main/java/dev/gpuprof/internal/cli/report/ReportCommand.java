@@ -1,9 +1,9 @@
 package dev.gpuprof.internal.cli.report;
 
-import dev.gpuprof.internal.cli.compare.ArgumentFiles;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.cli.Main;
 import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.compare.ArgumentFiles;
 import dev.gpuprof.internal.cli.compare.ComparisonOptions;
 import dev.gpuprof.internal.cli.compare.Rules;
 import java.nio.file.Path;
@@ -51,7 +51,8 @@ public final class ReportCommand implements Callable<Integer> {
     public Integer call() {
         Rules rules = options.rules();
         if (base == null && rules.needBase()) {
-            throw new GpuProfilingException("A threshold, or another option of a comparison, needs results to compare with. Name them with --base.");
+            throw new GpuProfilingException(
+                    "A threshold, or another option of a comparison, needs results to compare with. Name them with --base.");
         }
         Output.refuseOverwriting(output, source, Objects.requireNonNullElse(base, source));
         ReportData data = ReportData.read(source, base, rules);

@@ -1,7 +1,5 @@
 package dev.gpuprof.internal.cli.report;
 
-import dev.gpuprof.internal.cli.compare.Judge;
-import dev.gpuprof.internal.cli.compare.ResultFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.gpuprof.GpuProfilingException;
@@ -9,6 +7,8 @@ import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.cli.compare.Comparison;
 import dev.gpuprof.internal.cli.compare.Entry;
+import dev.gpuprof.internal.cli.compare.Judge;
+import dev.gpuprof.internal.cli.compare.ResultFiles;
 import dev.gpuprof.internal.cli.compare.ResultSet;
 import dev.gpuprof.internal.cli.compare.Row;
 import dev.gpuprof.internal.cli.compare.Rules;
@@ -49,10 +49,11 @@ record ReportData(
         boolean mixedRuns = rules.mixedRuns();
         Map<String, String> sources = new ConcurrentHashMap<>();
         Map<Path, ResultData> byFile = new ConcurrentHashMap<>();
-        int barsEach =
-                Math.max(FEWEST_BARS_EACH, MOST_BARS / ResultFiles.in(source).results().size());
+        int barsEach = Math.max(
+                FEWEST_BARS_EACH, MOST_BARS / ResultFiles.in(source).results().size());
         ResultSet set = ResultSet.read(
-                source, mixedRuns, (file, result) -> byFile.put(file, ResultData.of(result, barsEach, sources))).requireCurrent();
+                        source, mixedRuns, (file, result) -> byFile.put(file, ResultData.of(result, barsEach, sources)))
+                .requireCurrent();
         List<ResultData> results = set.current().values().stream()
                 .map(entry -> detailsOf(entry, byFile))
                 .toList();

@@ -2,7 +2,6 @@ package dev.gpuprof.internal.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.gpuprof.internal.cli.compare.Entry;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.ResultFile;
 import java.util.List;
@@ -39,7 +38,10 @@ record ResultData(
             List<ResultFile.Bug> errors) {}
 
     /** @param text a key of {@link ReportData#sources()} */
-    record SourceData(String text, Map<Integer, Map<String, Long>> lines, @Nullable String file) {}
+    record SourceData(
+            String text,
+            Map<Integer, Map<String, Long>> lines,
+            @Nullable String file) {}
 
     /** @param sources gets the texts of the programs, which many results share */
     static ResultData of(ResultFile result, int mostBars, Map<String, String> sources) {
@@ -72,7 +74,8 @@ record ResultData(
     }
 
     ResultData withId(String other) {
-        return new ResultData(other, name, kind, outcome, failure, backend, devices, totals, kernels, sites, findings, timeline);
+        return new ResultData(
+                other, name, kind, outcome, failure, backend, devices, totals, kernels, sites, findings, timeline);
     }
 
     private static SourceData share(ResultFile.Source source, Map<String, String> sources) {

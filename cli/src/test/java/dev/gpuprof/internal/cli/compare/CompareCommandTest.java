@@ -16,33 +16,17 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class CompareCommandTest {
-    @TempDir
-    Path temp;
-
-    private int sets;
-
-    private Path folder(String... results) throws IOException {
-        return Samples.folder(temp.resolve("set" + sets++), results);
-    }
-
-    private Path jmh(String... benchmarks) throws IOException {
-        return Samples.file(temp.resolve("jmh" + sets++ + ".json"), "[" + String.join(",", benchmarks) + "]");
-    }
-
-    private static String time(long nanos) {
-        return metric("total", "kernelTime", "time", "ns", nanos);
-    }
-
+class CompareCommandTest extends Comparing {
     @Test
     void anExactMetricFailsOnlyWhenItGetsWorseHoweverSlightly() throws IOException {
         Path base = folder(result("T#a", launches(9_007_199_254_740_992L)));
 
-        assertThat(Cli.run("compare", base, base).expect(0)).isEqualTo("Passed: 1 value gated in 1 result.\n");
+        assertThat(Cli.run("compare", base, folder(result("T#a", launches(9_007_199_254_740_992L))))
+                        .expect(0))
+                .isEqualTo("Passed: 1 value gated in 1 result.\n");
         assertThat(Cli.run("compare", base, folder(result("T#a", launches(9_007_199_254_740_993L))))
                         .expect(1))
                 .contains("REGRESSED T#a launches");
@@ -155,8 +139,11 @@ class CompareCommandTest {
                 row("gpu.time", "us/op", 110, "100,110,120"),
                 row("gpu.launches", "#/op", 3.004, "3.003,3.004,3.005")));
 
-        assertThat(Cli.run("compare", base, next, "--time-threshold", "5%").expect(0))
-                .contains("100 us/op +/-24.8%", "within the uncertainty", "Gpu.unrecorded()");
+        assertThat(Cli.run("compare", base, next, "--time-threshold", "15%").expect(0))
+                .contains("100 us/op +/-24.8%", "Gpu.unrecorded()");
+        assertThat(Cli.run("compare", base, next, "--time-threshold", "5%").expect(1))
+                .contains("INCONCLUSIVE Gemm.run[n=1] avgt kernelTime", "within the uncertainty");
+        Cli.run("compare", next, base, "--time-threshold", "5%").expect(0);
     }
 
     @Test
@@ -187,8 +174,9 @@ class CompareCommandTest {
         Path idle = folder(result("T#a", launches(0)));
         Path withSkipped = folder(a, b.replace("passed", "skipped"));
 
-        Cli.run("compare", idle, idle).expect(2);
-        Cli.run("compare", withSkipped, withSkipped).expect(0);
+        Cli.run("compare", idle, folder(result("T#a", launches(0)))).expect(2);
+        Cli.run("compare", withSkipped, folder(a, b.replace("passed", "skipped")))
+                .expect(0);
         assertThat(Cli.run("compare", folder(a, b), withSkipped).expect(1)).contains("VANISHED T#b");
         Cli.run(
                         "compare",
@@ -231,12 +219,14 @@ class CompareCommandTest {
                 List.of("[]", "holds no benchmark"),
                 List.of("[1]", "not a result file of JMH"),
                 List.of(good + good, "not valid JSON"),
-                List.of(good.replace("'version':1", "'version':2"), "newer than this gpuprof"),
+                List.of(good.replace("'version':2", "'version':3"), "newer than this gpuprof"),
                 List.of(good.replace(",'value':1", ""), "value is missing"),
                 List.of(good.replace("'value':1", "'value':'many'"), "damaged"),
                 List.of(good.replace("'value':1", "'value':1e9999"), "damaged"),
                 List.of(good.replace("'metrics':[", "'metrics':[null,"), "damaged"),
                 List.of(good.replace("'exact'", "'vague'"), "kind is missing or unknown"),
+                List.of(good.replace("'total'", "'Total'"), "neither total nor kernel:NAME"),
+                List.of(result("T#a", launches(1), launches(2)), "two values for total launches"),
                 List.of("[".repeat(100_000), "Nesting limit 32"));
     }
 

@@ -145,24 +145,11 @@ class FindingsTest {
 
     private static ResultFile asBenchmark(String test, int operations) {
         ResultFile was = Samples.read(Samples.ofPocl(), test);
-        return new ResultFile(
-                was.format(),
-                was.version(),
-                "benchmark",
-                was.id(),
-                was.name(),
-                was.outcome(),
-                null,
-                was.run(),
-                was.backend(),
-                was.devices(),
-                was.metrics().stream()
-                        .map(metric -> JmhLabels.perOperation(metric, operations))
-                        .toList(),
-                was.notMeasured(),
-                was.kernels(),
-                was.sites(),
-                was.timeline(),
-                0L);
+        return Samples.renamed(was, "benchmark", was.id()).with(draft -> {
+            draft.metrics = was.metrics().stream()
+                    .map(metric -> JmhLabels.perOperation(metric, operations))
+                    .toList();
+            draft.eventsOmitted = 0;
+        });
     }
 }

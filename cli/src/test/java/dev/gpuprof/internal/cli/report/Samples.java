@@ -6,6 +6,7 @@ import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuRegion;
 import dev.gpuprof.internal.Internals;
 import dev.gpuprof.internal.recording.Session;
+import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.results.ResultsFolder;
@@ -67,23 +68,22 @@ public final class Samples {
     }
 
     static ResultFile renamed(ResultFile was, String id) {
-        return new ResultFile(
-                was.format(),
-                was.version(),
-                was.kind(),
-                id,
-                id,
-                was.outcome(),
-                was.failure(),
-                was.run(),
-                was.backend(),
-                was.devices(),
-                was.metrics(),
-                was.notMeasured(),
-                was.kernels(),
-                was.sites(),
-                was.timeline(),
-                was.eventsOmitted());
+        return renamed(was, was.kind(), id);
+    }
+
+    static ResultFile renamed(ResultFile was, String kind, String id) {
+        return Results.unmeasured(new Results.Subject(kind, id, id, false), was.run(), Outcome.PASSED, "")
+                .with(draft -> {
+                    draft.backend = was.backend();
+                    draft.devices = was.devices();
+                    draft.metrics = was.metrics();
+                    draft.notMeasured = was.notMeasured();
+                    draft.kernels = was.kernels();
+                    draft.kernelErrors = was.kernelErrors();
+                    draft.sites = was.sites();
+                    draft.timeline = was.timeline();
+                    draft.eventsOmitted = was.eventsOmitted();
+                });
     }
 
     // Under target, so that a report of them can be looked at afterwards.
@@ -237,10 +237,9 @@ public final class Samples {
             Session session = Session.start(Internals.ACCESS.spec(config), Session.Purpose.TEST);
             work.accept(cl);
             session.close();
-            Results.Subject subject = new Results.Subject("test", "samples.KnownTest#" + name, name);
+            Results.Subject subject = new Results.Subject("test", "samples.KnownTest#" + name, name, false);
             ResultsFolder.write(
-                    folder,
-                    Results.of(subject, Runs.now(folder, Runs.started()), session.read(), Results.Outcome.PASSED));
+                    folder, Results.of(subject, Runs.now(folder, Runs.started()), session.read(), Outcome.PASSED));
             session.abandon();
         }
     }

@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.gpuprof.internal.cli.report.Samples;
+import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultFile.Event;
+import dev.gpuprof.internal.results.Results;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -136,23 +137,12 @@ class ChromeTraceTest {
     }
 
     private static ResultFile result(long omitted, Event... timeline) {
-        ResultFile.Run run = new ResultFile.Run("2026-01-01T00:00:00Z", "2026-01-01T00:00:01Z", "0");
-        return new ResultFile(
-                ResultFile.FORMAT,
-                ResultFile.VERSION,
-                "test",
-                "T",
-                "T",
-                "passed",
-                null,
-                run,
-                "opencl",
-                List.of(),
-                List.of(),
-                Map.of(),
-                List.of(),
-                List.of(),
-                List.of(timeline),
-                omitted);
+        ResultFile.Run run = new ResultFile.Run("2026-01-01T00:00:00Z", "2026-01-01T00:00:01Z", "0", ".", 1);
+        return Results.unmeasured(new Results.Subject("test", "T", "T", false), run, Outcome.PASSED, "")
+                .with(draft -> {
+                    draft.backend = "opencl";
+                    draft.timeline = List.of(timeline);
+                    draft.eventsOmitted = omitted;
+                });
     }
 }
