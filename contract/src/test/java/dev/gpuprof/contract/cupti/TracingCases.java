@@ -94,6 +94,18 @@ class TracingCases extends OnFake {
     }
 
     @Test
+    void aKernelThatCannotBeDemangledIsNeverSaidToBeAbsent() {
+        String symbol = "_ZN2ns5scaleE$new";
+        GpuProfile profile = record(() -> launch(symbol));
+
+        for (String name : List.of("scale", "ns::scale", "void ns::scale<a::b>(float*, int)")) {
+            assertThatThrownBy(() -> assertThat(profile).doesNotLaunch(name))
+                    .hasMessageContaining("mangled name " + symbol);
+        }
+        assertThat(profile).doesNotLaunch("scal").kernel(symbol).launches().isOne();
+    }
+
+    @Test
     void countsARuntimeLaunchOnce() {
         GpuProfile profile = record(
                 GpuConfig.defaults().plusDomains(GpuDomain.API), () -> Cuda.call("fakeRuntimeLaunch", "viaRuntime"));

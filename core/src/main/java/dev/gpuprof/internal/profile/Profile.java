@@ -246,6 +246,16 @@ public final class Profile {
                     "kernel \"" + Excerpt.line(name) + "\"",
                     "C++ kernels are recorded by their demangled names. Use the name that the source has.");
         }
+        Optional<String> mangled = all.stream()
+                .map(Kernel::name)
+                .filter(symbol -> found.isEmpty() && ShortNames.mayBeMangledAs(name, symbol))
+                .findFirst();
+        if (mangled.isPresent()) {
+            throw notMeasured(
+                    "kernel \"" + Excerpt.line(name) + "\"",
+                    "It may be the one recorded by the mangled name " + Excerpt.line(mangled.get())
+                            + ". Use that name.");
+        }
         return found;
     }
 

@@ -7,6 +7,14 @@ import java.util.List;
 final class ShortNames {
     private ShortNames() {}
 
+    /** MSPTI's names are not demangled, nor is a symbol that is too new or too long for the demangler. */
+    static boolean mayBeMangledAs(String name, String symbol) {
+        String function = name.replace("(anonymous namespace)::", "")
+                .replaceFirst("\\s*[<(].*", "")
+                .replaceFirst("^.*[: ]", "");
+        return symbol.startsWith("_Z") && symbol.contains(function.length() + function);
+    }
+
     /**
      * Whether the name is the full one without some of its parts: spaces, the return type, outer namespaces, template
      * arguments or parameters. So {@code b::scale} fits {@code void a::b::scale<float>(float*)}.
