@@ -3,6 +3,7 @@ package dev.gpuprof.contract;
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.gpuprof.Gpu;
@@ -14,9 +15,14 @@ import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.GpuRecording;
 import dev.gpuprof.GpuRegion;
 import dev.gpuprof.GpuSubscription;
+import dev.gpuprof.internal.Internals;
+import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import dev.gpuprof.junit.GpuProfiled;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -98,6 +104,38 @@ class Contract {
         expect(GpuDomain.BUILD, profile::builds, 0);
         expect(GpuDomain.COMMUNICATION, profile::communicatedBytes, 0);
         assertThat(profile).launches().isEqualTo(1);
+    }
+
+    @Test
+    void givesTheGatesItsCountsOrAReason() {
+        String function = device.launchFunction();
+        GpuProfile profile;
+        try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults().withApiFunctions(function))) {
+            launch("increment", 3);
+            launch("spin", 2);
+            List.of(256, 512, 1024).forEach(device::copyToDevice);
+            List.of(256, 512).forEach(device::copyFromDevice);
+            Runnable releaseKept = device.allocate(1024);
+            device.allocate(8192).run();
+            device.allocate(4096).run();
+            profile = recording.profile();
+            releaseKept.run();
+        }
+        Metrics metrics = new Metrics(Internals.ACCESS.profile(profile));
+
+        expect(GpuDomain.TRANSFER, profile::copiesToDevice, 3);
+        expect(GpuDomain.TRANSFER, profile::copiesFromDevice, 2);
+        expect(GpuDomain.MEMORY, profile::leakedBytes, 1024);
+        expect(metrics, "total copiesToDevice", ifObserved(GpuDomain.TRANSFER, 3));
+        expect(metrics, "total copiesFromDevice", ifObserved(GpuDomain.TRANSFER, 2));
+        expect(metrics, "total leakedBytes", ifObserved(GpuDomain.MEMORY, 1024));
+        expect(metrics, "total peakAllocatedBytes", ifObserved(GpuDomain.MEMORY, 1024 + 8192));
+        expect(metrics, "total api." + function, ifObserved(GpuDomain.API, 3 + 2));
+        Map.of("kernel:increment", 3, "kernel:spin", 2, "total", 3 + 2)
+                .forEach((scope, launches) -> expect(
+                        metrics,
+                        scope + " workItems",
+                        device.workItems().stream().map(each -> each * launches).findAny()));
     }
 
     @Test
@@ -220,6 +258,27 @@ class Contract {
             }
             device.finish();
             assertThat(recording.profile()).launches().isEqualTo(1);
+        }
+    }
+
+    private static OptionalLong ifObserved(GpuDomain domain, long value) {
+        return device.fullyObserved().contains(domain) ? OptionalLong.of(value) : OptionalLong.empty();
+    }
+
+    /** A value that is not known must be a lower bound, or have a reason in its place. */
+    private static void expect(Metrics metrics, String key, OptionalLong expected) {
+        List<Metric> found = metrics.measured().stream()
+                .filter(each -> each.key().equals(key))
+                .toList();
+        if (expected.isPresent()) {
+            assertThat(found)
+                    .as(key)
+                    .extracting(each -> each.value().longValueExact(), Metric::kind, Metric::isLowerBound)
+                    .containsExactly(tuple(expected.getAsLong(), Metric.Kind.EXACT, false));
+        } else if (found.isEmpty()) {
+            assertThat(metrics.notMeasured().get(key)).as(key).startsWith("Not measured");
+        } else {
+            assertThat(found).as(key).allMatch(Metric::isLowerBound);
         }
     }
 

@@ -16,7 +16,7 @@ public final class ContractChecks {
         assertThat(setUp.apply(new ChildJvm(ContractRunner.class).in(folder))
                         .run()
                         .succeeded())
-                .contains("contract: 11 of 11 passed");
+                .contains("contract: 12 of 12 passed");
     }
 
     /** Returns JMH's output. */

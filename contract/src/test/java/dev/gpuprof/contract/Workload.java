@@ -1,6 +1,7 @@
 package dev.gpuprof.contract;
 
 import dev.gpuprof.GpuDomain;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** What the contract suite does to a device, in one vendor's terms. The property test.workload names the class. */
@@ -35,6 +36,11 @@ public interface Workload extends AutoCloseable {
 
     /** The API function that {@link #launch} calls once. */
     String launchFunction();
+
+    /** The work-items of one {@link #launch}; empty if the vendor does not tell. */
+    default OptionalLong workItems() {
+        return OptionalLong.of(64);
+    }
 
     /** Stated by hand, so that the suite does not take the back end's word for it. */
     Set<GpuDomain> fullyObserved();

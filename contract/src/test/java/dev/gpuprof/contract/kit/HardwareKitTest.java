@@ -28,7 +28,7 @@ class HardwareKitTest {
         assertThat(Files.readString(results.resolve("report.txt")))
                 .contains(
                         "CUDA: unavailable.",
-                        "passed   contract: 11 of 11",
+                        "passed   contract: 12 of 12",
                         "skipped  counters: OpenCL has no counters")
                 .contains("passed   times: ours are 1.0000 of the runtime's own", "0 checks failed")
                 .containsPattern("launch, profiled: [\\d.]+ us each");

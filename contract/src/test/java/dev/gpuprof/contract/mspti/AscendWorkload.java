@@ -6,6 +6,7 @@ import dev.gpuprof.GpuDomain;
 import dev.gpuprof.contract.Workload;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -112,6 +113,11 @@ public final class AscendWorkload implements Workload {
     @Override
     public String launchFunction() {
         return "aclrtLaunchKernel";
+    }
+
+    @Override
+    public OptionalLong workItems() {
+        return OptionalLong.empty();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.gpuprof.contract.rocprofiler;
 
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.contract.Workload;
+import java.util.OptionalLong;
 import java.util.Set;
 
 public final class RocmWorkload implements Workload {
@@ -46,6 +47,11 @@ public final class RocmWorkload implements Workload {
     @Override
     public String launchFunction() {
         return "hipLaunchKernel";
+    }
+
+    @Override
+    public OptionalLong workItems() {
+        return OptionalLong.of(1024 * 2);
     }
 
     @Override

@@ -52,7 +52,8 @@ final class KernelTally {
             times.add(launch.end() - launch.start());
         }
         workItems += launch.workItems(0) * launch.workItems(1) * launch.workItems(2);
-        shapeless += launch.workItems(0) == 0 ? 1 : 0;
+        // OpenCL allows an empty launch, whose shape is known all the same.
+        shapeless += (launch.workItems(0) | launch.workItems(1) | launch.workItems(2)) == 0 ? 1 : 0;
         long hash = Shape.hash(launch);
         ShapeTally shape = shapes.get(hash);
         if (shape == null && launch.workItems(0) != 0 && shapes.values().size() < MOST_SHAPES) {
