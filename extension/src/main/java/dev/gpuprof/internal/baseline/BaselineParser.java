@@ -142,7 +142,8 @@ final class BaselineParser {
         }
         String text = cells.size() < 3 ? "" : cells.get(2);
         if (!NUMBER.matcher(text).matches() || !cells.get(1).equalsIgnoreCase("version")) {
-            throw error("the format line must be \"format<TAB>version<TAB>" + BaselineFile.VERSION + "\"");
+            throw error(
+                    "the format line must be \"format<TAB>version<TAB>\" and a plain number, but has " + filled(cells));
         }
         int found = IntStream.rangeClosed(1, BaselineFile.VERSION)
                 .filter(known -> new BigDecimal(text).compareTo(BigDecimal.valueOf(known)) == 0)

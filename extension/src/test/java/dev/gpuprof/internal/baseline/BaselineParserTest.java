@@ -145,6 +145,7 @@ class BaselineParserTest {
                 "total\tLAUNCHES\t4|also on line 2",
                 "=======|merge marker",
                 "format\tversion\t2|another line gives format version 1",
+                "format\tversion\t2E+00|a plain number, but has [format, version, 2E+00]",
                 "format\tversion\t3|Upgrade gpuprof"
             })
     void whatIsAmbiguousNamesFileAndLine(String line, String message) {
