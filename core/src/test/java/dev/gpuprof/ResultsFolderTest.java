@@ -1,23 +1,25 @@
 package dev.gpuprof;
 
-import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gpuprof.internal.results.Leftovers;
-import java.util.List;
-import java.util.Map;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Outcome;
-import java.nio.file.Path;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Results;
 import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.results.Runs;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class ResultsFolderTest {
     private static final String EARLIER = "2020-01-01T00:00:00Z";
 
@@ -36,13 +38,15 @@ class ResultsFolderTest {
     void executionsOfOneBuildAndModulesHaveFilesOfTheirOwn() {
         ResultFile.Run run = now();
         ResultFile first = result("T#a", run);
-        ResultFile otherModule = result("T#a", new ResultFile.Run(run.started(), run.written(), run.origin(), "other", 1));
+        ResultFile otherModule =
+                result("T#a", new ResultFile.Run(run.started(), run.written(), run.origin(), "other", 1));
 
         assertThat(ResultsFolder.executions(folder, first)).isZero();
         ResultsFolder.write(folder, first);
         assertThat(ResultsFolder.executions(folder, first)).isEqualTo(1);
         assertThat(ResultsFolder.executions(folder, otherModule)).isZero();
-        assertThat(ResultsFolder.executions(folder, result("T#a", Runs.now(folder, EARLIER)))).isZero();
+        assertThat(ResultsFolder.executions(folder, result("T#a", Runs.now(folder, EARLIER))))
+                .isZero();
         ResultsFolder.write(folder, result("T#a", run.inExecution(2)));
         ResultsFolder.write(folder, otherModule);
         assertThat(folder.toFile().list()).hasSize(3);
@@ -64,10 +68,16 @@ class ResultsFolderTest {
 
     private ResultFile withKernels(int kernels, IntFunction<String> text) {
         return result("T#a", now()).with(draft -> {
-            draft.metrics = List.of(new Metric("total", "launches", Metric.Kind.EXACT, "#", BigDecimal.valueOf(kernels), null, null));
+            draft.metrics = List.of(
+                    new Metric("total", "launches", Metric.Kind.EXACT, "#", BigDecimal.valueOf(kernels), null, null));
             draft.kernels = IntStream.range(0, kernels)
-                    .mapToObj(i -> new ResultFile.KernelDetail("k" + i, null, Map.of(), Map.of(),
-                            List.of(new ResultFile.Source(text.apply(i), Map.of(), null)), List.of()))
+                    .mapToObj(i -> new ResultFile.KernelDetail(
+                            "k" + i,
+                            null,
+                            Map.of(),
+                            Map.of(),
+                            List.of(new ResultFile.Source(text.apply(i), Map.of(), null)),
+                            List.of()))
                     .toList();
         });
     }

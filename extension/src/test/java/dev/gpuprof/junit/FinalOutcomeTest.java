@@ -1,40 +1,41 @@
 package dev.gpuprof.junit;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.extension.AfterEachCallback;
-import org.junit.jupiter.api.Assumptions;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Disabled;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import dev.gpuprof.GpuRecording;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.gpuprof.testkernels.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.gpuprof.internal.results.ResultFile;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.opentest4j.TestAbortedException;
-import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
-import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.TestTemplate;
-import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
-import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.gpuprof.junit.Shared.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
-import static dev.gpuprof.junit.Shared.launch;
+
+import dev.gpuprof.GpuRecording;
 import dev.gpuprof.assertj.GpuAssertions;
+import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.testkernels.Needs;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.assertj.core.api.junit.jupiter.SoftAssertionsExtension;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.opentest4j.TestAbortedException;
 
 /** A test has one results file, with the outcome that JUnit reports for its last attempt. */
 class FinalOutcomeTest {
@@ -47,7 +48,8 @@ class FinalOutcomeTest {
     }
 
     private static Map<String, String> outcomes(Run run) {
-        return run.results().stream().collect(Collectors.toMap(result -> result.id().replaceFirst("^[^$]*\\$", ""), ResultFile::outcome));
+        return run.results().stream()
+                .collect(Collectors.toMap(result -> result.id().replaceFirst("^[^$]*\\$", ""), ResultFile::outcome));
     }
 
     static class FailsLast implements AfterEachCallback {
@@ -96,7 +98,9 @@ class FinalOutcomeTest {
         @TestFactory
         Stream<DynamicTest> factory() {
             tearDownFails = true;
-            return Stream.of(DynamicTest.dynamicTest("good", () -> {}), DynamicTest.dynamicTest("bad", () -> Integer.parseInt("")));
+            return Stream.of(
+                    DynamicTest.dynamicTest("good", () -> {}),
+                    DynamicTest.dynamicTest("bad", () -> Integer.parseInt("")));
         }
 
         @Test
@@ -131,11 +135,18 @@ class FinalOutcomeTest {
     void whatEndsATestAfterOrBeforeItsBodyIsItsOutcome() {
         assertThat(outcomes(Run.of(folder, Late.class, Early.class, Elsewhere.class)))
                 .containsOnly(
-                        entry("Late#passes", "passed"), entry("Late#softly", "failed"), entry("Late#tooSlow", "failed"),
-                        entry("Late#inTearDown", "failed"), entry("Late#inAnOuterExtension", "failed"),
-                        entry("Late#factory", "failed"), entry("Late#factory[good]", "passed"), entry("Late#factory[bad]", "failed"),
-                        entry("Late#disabled", "skipped"), entry("Late#assumes", "skipped"),
-                        entry("Early#neverRuns[3]", "failed"), entry("Elsewhere", "skipped"));
+                        entry("Late#passes", "passed"),
+                        entry("Late#softly", "failed"),
+                        entry("Late#tooSlow", "failed"),
+                        entry("Late#inTearDown", "failed"),
+                        entry("Late#inAnOuterExtension", "failed"),
+                        entry("Late#factory", "failed"),
+                        entry("Late#factory[good]", "passed"),
+                        entry("Late#factory[bad]", "failed"),
+                        entry("Late#disabled", "skipped"),
+                        entry("Late#assumes", "skipped"),
+                        entry("Early#neverRuns[3]", "failed"),
+                        entry("Elsewhere", "skipped"));
     }
 
     /** As JUnit Pioneer's does it: a failed attempt is aborted, and another invocation follows. */
@@ -149,10 +160,12 @@ class FinalOutcomeTest {
 
         @Override
         public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
-            return Stream.generate(() -> needsAnother).takeWhile(needed -> needed).map(needed -> {
-                needsAnother = false;
-                return new TestTemplateInvocationContext() {};
-            });
+            return Stream.generate(() -> needsAnother)
+                    .takeWhile(needed -> needed)
+                    .map(needed -> {
+                        needsAnother = false;
+                        return new TestTemplateInvocationContext() {};
+                    });
         }
 
         @Override
@@ -192,13 +205,18 @@ class FinalOutcomeTest {
 
     @Test
     void anExtensionsLastAttemptCountsOrIsNotMeasured(@TempDir Path baselines) {
-        Run run = Run.of(folder, Map.of("gpuprof.baseline", "update", "gpuprof.baselineDir", baselines.toString()), Flaky.class);
+        Run run = Run.of(
+                folder, Map.of("gpuprof.baseline", "update", "gpuprof.baselineDir", baselines.toString()), Flaky.class);
 
         assertThat(run.failures()).isEmpty();
         assertThat(outcomes(run)).containsOnly(entry("Flaky#thirdTime #1", "passed"), entry("Flaky#unseen", "passed"));
-        assertThat(run.results()).satisfiesExactlyInAnyOrder(
-                retried -> assertThat(retried.metrics()).anyMatch(metric -> metric.key().equals("total launches") && metric.value().intValue() == 3),
-                unseen -> assertThat(unseen.notMeasured().get("total launches")).contains("outside the recording"));
+        assertThat(run.results())
+                .satisfiesExactlyInAnyOrder(
+                        retried -> assertThat(retried.metrics())
+                                .anyMatch(metric -> metric.key().equals("total launches")
+                                        && metric.value().intValue() == 3),
+                        unseen -> assertThat(unseen.notMeasured().get("total launches"))
+                                .contains("outside the recording"));
         assertThat(baselines.resolve("flaky.opencl.tsv")).content().contains("total\tlaunches\t3");
     }
 
@@ -220,8 +238,17 @@ class FinalOutcomeTest {
 
     @Test
     void aRerunOfOneCaseReplacesThatCaseAlone() {
-        String failed = Run.of(folder, Rerun.class).events().testEvents().failed().list().get(0).getTestDescriptor().getUniqueId().toString();
+        String failed = Run.of(folder, Rerun.class)
+                .events()
+                .testEvents()
+                .failed()
+                .list()
+                .get(0)
+                .getTestDescriptor()
+                .getUniqueId()
+                .toString();
 
-        assertThat(Run.again(folder, failed).launches()).containsOnly(entry("Rerun#run #1", 1), entry("Rerun#run #2", 3));
+        assertThat(Run.again(folder, failed).launches())
+                .containsOnly(entry("Rerun#run #1", 1), entry("Rerun#run #2", 3));
     }
 }

@@ -1,29 +1,30 @@
 package dev.gpuprof.junit;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.BeforeEach;
+import static dev.gpuprof.junit.Shared.launch;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.testkernels.ChildJvm;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
+import dev.gpuprof.testkernels.Needs;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Named;
-import dev.gpuprof.testkernels.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.gpuprof.internal.results.ResultFile;
 import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.gpuprof.junit.Shared.launch;
+import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An id follows from the test and its own arguments alone. */
 class IdsTest {
@@ -88,9 +89,20 @@ class IdsTest {
                 .filteredOn(result -> result.unstableId() == null)
                 .map(result -> result.id().replaceFirst("^.*?#", "").replaceFirst("~\\p{XDigit}{8}", "~"))
                 .containsExactlyInAnyOrder(
-                        "of[Shape[sizes=[1, 2], name=wide, handle=7]]", "of[Shape[sizes=[], name=any, handle=?]]", "of[small]", "of[[[a], []]]",
-                        "of[[x, y, z]]", "of[[1=a, 2=b]]", "of[PT3S]", "of[java.lang.String]", "of[data/in.bin]",
-                        "of[float[1048576]~]", "of[int[1048576]~]", "converted[2.5, x]", "overloaded", "overloaded(Path)");
+                        "of[Shape[sizes=[1, 2], name=wide, handle=7]]",
+                        "of[Shape[sizes=[], name=any, handle=?]]",
+                        "of[small]",
+                        "of[[[a], []]]",
+                        "of[[x, y, z]]",
+                        "of[[1=a, 2=b]]",
+                        "of[PT3S]",
+                        "of[java.lang.String]",
+                        "of[data/in.bin]",
+                        "of[float[1048576]~]",
+                        "of[int[1048576]~]",
+                        "converted[2.5, x]",
+                        "overloaded",
+                        "overloaded(Path)");
         assertThat(results)
                 .filteredOn(result -> result.unstableId() != null)
                 .map(result -> result.id().replaceFirst("^.*?#", ""))
@@ -123,22 +135,41 @@ class IdsTest {
                         @ParameterizedTest @ValueSource(strings = "x") void both(String text) {}
                     }
                 }""");
-        UnaryOperator<String> classPath = path -> folder + ":" + junit + ":" + path.replaceAll("[^:]*(/org/junit/|jqwik)[^:]*", "");
+        UnaryOperator<String> classPath =
+                path -> folder + ":" + junit + ":" + path.replaceAll("[^:]*(/org/junit/|jqwik)[^:]*", "");
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-cp", classPath.apply(System.getProperty("java.class.path")), source.toString()))
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                classPath.apply(System.getProperty("java.class.path")),
+                                source.toString()))
                 .isZero();
 
-        new ChildJvm(Console.class, "execute", "-c", "Sizes").classPath(classPath).property("gpuprof.resultsDir", folder.resolve("out")).run().succeeded();
+        new ChildJvm(Console.class, "execute", "-c", "Sizes")
+                .classPath(classPath)
+                .property("gpuprof.resultsDir", folder.resolve("out"))
+                .run()
+                .succeeded();
 
         assertThat(new Run(null, folder.resolve("out")).results())
                 .map(ResultFile::id)
-                .containsExactlyInAnyOrder("Sizes#plain[10]", "Sizes#plain[large]", "Sizes#plain[odd]",
-                        "Sizes$Inner#both[10, x]", "Sizes$Inner#both[large, x]", "Sizes$Inner#both[odd, x]");
+                .containsExactlyInAnyOrder(
+                        "Sizes#plain[10]",
+                        "Sizes#plain[large]",
+                        "Sizes#plain[odd]",
+                        "Sizes$Inner#both[10, x]",
+                        "Sizes$Inner#both[large, x]",
+                        "Sizes$Inner#both[odd, x]");
     }
 
     public static final class Console {
         public static void main(String[] arguments) throws ReflectiveOperationException {
-            Class.forName("org.junit.platform.console.ConsoleLauncher").getMethod("main", String[].class).invoke(null, (Object) arguments);
+            Class.forName("org.junit.platform.console.ConsoleLauncher")
+                    .getMethod("main", String[].class)
+                    .invoke(null, (Object) arguments);
         }
     }
 }

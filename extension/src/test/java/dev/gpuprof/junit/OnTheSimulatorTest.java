@@ -1,8 +1,5 @@
 package dev.gpuprof.junit;
 
-import dev.gpuprof.internal.Internals;
-import dev.gpuprof.internal.results.KernelErrors;
-import java.util.Set;
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuRecording;
+import dev.gpuprof.internal.Internals;
+import dev.gpuprof.internal.results.KernelErrors;
 import dev.gpuprof.testkernels.Cl;
 import dev.gpuprof.testkernels.Needs;
 import java.nio.file.Path;
+import java.util.Set;
 import org.jocl.cl_kernel;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -64,7 +64,9 @@ class OnTheSimulatorTest {
     private static Set<String> fingerprints(String body) {
         try (GpuRecording gpu = GpuRecording.start(GpuConfig.defaults())) {
             Shared.CL.launch(Shared.CL.kernel(
-                    Shared.CL.build("kernel void k(global volatile int* y) {\n" + body + "\n}", ""), "k", Shared.CL.buffer(256)));
+                    Shared.CL.build("kernel void k(global volatile int* y) {\n" + body + "\n}", ""),
+                    "k",
+                    Shared.CL.buffer(256)));
             return KernelErrors.of(Internals.ACCESS.profile(gpu.profile())).keySet();
         }
     }

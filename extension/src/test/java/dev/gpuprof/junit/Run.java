@@ -1,12 +1,10 @@
 package dev.gpuprof.junit;
 
-import org.junit.platform.engine.DiscoverySelector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultsFolder;
 import dev.gpuprof.internal.settings.Settings;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.reporting.ReportEntry;
@@ -24,7 +23,10 @@ import org.junit.platform.testkit.engine.EngineTestKit;
 /** Fixture classes, run through the real engine. */
 record Run(EngineExecutionResults events, Path folder) {
     static Run of(Path folder, Map<String, String> parameters, Class<?>... fixtures) {
-        return of(folder, parameters, Arrays.stream(fixtures).map(DiscoverySelectors::selectClass).toArray(DiscoverySelector[]::new));
+        return of(
+                folder,
+                parameters,
+                Arrays.stream(fixtures).map(DiscoverySelectors::selectClass).toArray(DiscoverySelector[]::new));
     }
 
     /** As Surefire reruns a test. */
@@ -35,7 +37,8 @@ record Run(EngineExecutionResults events, Path folder) {
     private static Run of(Path folder, Map<String, String> parameters, DiscoverySelector[] selectors) {
         EngineTestKit.Builder engine = EngineTestKit.engine("junit-jupiter")
                 .configurationParameter("gpuprof.resultsDir", folder.toString())
-                .configurationParameters(parameters).selectors(selectors);
+                .configurationParameters(parameters)
+                .selectors(selectors);
         try {
             return new Run(engine.execute(), folder);
         } finally {

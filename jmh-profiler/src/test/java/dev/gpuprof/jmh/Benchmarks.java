@@ -1,12 +1,12 @@
 package dev.gpuprof.jmh;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import dev.gpuprof.Gpu;
 import dev.gpuprof.GpuRegion;
 import dev.gpuprof.testkernels.Cl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.cl_kernel;

@@ -1,13 +1,11 @@
 package dev.gpuprof.jmh;
 
-import dev.gpuprof.GpuDomain;
-import java.util.stream.Stream;
-import org.openjdk.jmh.profile.ProfilerException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.gpuprof.GpuDomain;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultsFolder;
@@ -17,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openjdk.jmh.Main;
+import org.openjdk.jmh.profile.ProfilerException;
 
 /** Runs the stock org.openjdk.jmh.Main. */
 class GpuProfilerTest {
@@ -51,7 +51,8 @@ class GpuProfilerTest {
     }
 
     private List<ResultFile> results() {
-        return Arrays.stream(folder.resolve("target/gpuprof").toFile().listFiles((parent, name) -> name.endsWith(".json")))
+        return Arrays.stream(
+                        folder.resolve("target/gpuprof").toFile().listFiles((parent, name) -> name.endsWith(".json")))
                 .map(file -> ResultsFolder.read(file.toPath()))
                 .toList();
     }
@@ -75,8 +76,16 @@ class GpuProfilerTest {
                         "gpu.bytes.toDevice",
                         "gpu.bytes.fromDevice",
                         "gpu.bytes.mapped",
-"gpu.bytes.withinDevice", "gpu.bytes.filled", "gpu.bytes.communicated", "gpu.bytes.allocated", "gpu.bytes.leaked",
-"gpu.copies.toDevice", "gpu.copies.fromDevice", "gpu.builds", "gpu.workItems", "gpu.kernel.increment.workItems",
+                        "gpu.bytes.withinDevice",
+                        "gpu.bytes.filled",
+                        "gpu.bytes.communicated",
+                        "gpu.bytes.allocated",
+                        "gpu.bytes.leaked",
+                        "gpu.copies.toDevice",
+                        "gpu.copies.fromDevice",
+                        "gpu.builds",
+                        "gpu.workItems",
+                        "gpu.kernel.increment.workItems",
                         "gpu.busy",
                         "gpu.backlog",
                         "gpu.kernel.increment.time",
@@ -194,27 +203,36 @@ class GpuProfilerTest {
         jmh("onlyPrepares -prof gpu -f 0 -wi 0 -i 2 -bm ss").run().succeeded();
 
         JsonNode row = json().get(0);
-        assertThat(Stream.of("builds", "bytes.allocated", "bytes.leaked", "bytes.peak", "launches").map(label -> score(row, "gpu." + label)))
+        assertThat(Stream.of("builds", "bytes.allocated", "bytes.leaked", "bytes.peak", "launches")
+                        .map(label -> score(row, "gpu." + label)))
                 .containsExactly(1.0, 300.0, 0.0, 200.0, 0.0);
     }
 
     @Test
     void theOrderOfOptionsDoesNotMatter() throws ProfilerException {
-        assertThat(ProfilerOptions.parse("plusDomains=transfer;domains=kernel").spec().domains())
+        assertThat(ProfilerOptions.parse("plusDomains=transfer;domains=kernel")
+                        .spec()
+                        .domains())
                 .containsExactlyInAnyOrder(GpuDomain.KERNEL, GpuDomain.TRANSFER);
     }
 
     @ParameterizedTest
     @CsvSource({"-f 2, 1", "-f 2, 2", "-f 1 -wf 1, 1", "-f 0, 1"})
     void aBenchmarkOfWhichAnyForkThrowsIsStoredAsFailed(String forks, int throwingFork) {
-        assertThat(jmh("throwsAtTheEnd -prof gpu -wi 0 -i 1 -p fork=" + throwingFork + " " + forks).run().all()).contains("<failure>");
+        assertThat(jmh("throwsAtTheEnd -prof gpu -wi 0 -i 1 -p fork=" + throwingFork + " " + forks)
+                        .run()
+                        .all())
+                .contains("<failure>");
 
         assertThat(results()).map(ResultFile::outcome).containsExactly("failed");
     }
 
     @Test
     void aRoundedNumberOfOperationsIsFlaggedAndBoundsTheTrueCount() throws IOException {
-        assertThat(jmh("three -prof gpu -f 0 -wi 0 -i 2 -bs 7 -bm avgt,ss").run().succeeded()).containsOnlyOnce("with this batchSize");
+        assertThat(jmh("three -prof gpu -f 0 -wi 0 -i 2 -bs 7 -bm avgt,ss")
+                        .run()
+                        .succeeded())
+                .containsOnlyOnce("with this batchSize");
 
         JsonNode timed = json().get(0);
         assertThat(score(timed, "gpu.launches")).isBetween(21.0, 21 * (1 + score(timed, "gpu.rounding") / 100));
@@ -226,12 +244,15 @@ class GpuProfilerTest {
     void aKernelErrorGetsAWarningAndRows() throws IOException {
         Needs.oclgrind();
 
-        assertThat(jmh("writesPastTheEnd -prof gpu:backend=simulator -f 1 -wi 0 -i 1 -bm ss").run().succeeded())
+        assertThat(jmh("writesPastTheEnd -prof gpu:backend=simulator -f 1 -wi 0 -i 1 -bm ss")
+                        .run()
+                        .succeeded())
                 .containsPattern("WARNING.*kernel error: out-of-bounds write.* in writes_past_the_end, line");
 
         assertThat(score(json().get(0), "gpu.kernelErrors")).isEqualTo(1);
-        assertThat(results().get(0).kernelErrors().keySet()).singleElement()
-                .satisfies(fingerprint -> assertThat(score(json().get(0), "gpu.error." + fingerprint)).isEqualTo(1));
+        assertThat(results().get(0).kernelErrors().keySet()).singleElement().satisfies(fingerprint -> assertThat(
+                        score(json().get(0), "gpu.error." + fingerprint))
+                .isEqualTo(1));
     }
 
     @Test
