@@ -4,6 +4,7 @@ project(gpuprof LANGUAGES CXX)
 set(GPUPROF_VERSION "unversioned" CACHE STRING "The version that the jar expects; Maven sets it")
 set(GPUPROF_OUTPUT "${CMAKE_BINARY_DIR}/out" CACHE PATH "Where the platform folder goes")
 set(GPUPROF_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+set(GPUPROF_JDK "$ENV{JAVA_HOME}" CACHE PATH "The JDK whose headers are used; Maven sets it")
 option(GPUPROF_LINT "Configure only for clang-tidy" OFF)
 option(GPUPROF_TESTS "Build the native tests" OFF)
 
@@ -34,12 +35,21 @@ if(NOT OPENCL_HEADERS)
   message(FATAL_ERROR "The OpenCL headers are missing. Run scripts/setup, or install opencl-headers.")
 endif()
 
+# Only headers are needed, and they are the same on both processors. FindJNI would also insist on libraries.
+find_program(JAVAC javac)
+get_filename_component(JAVAC_FILE "${JAVAC}" REALPATH)
+get_filename_component(JAVAC_FOLDER "${JAVAC_FILE}" DIRECTORY)
+find_path(JDK_HEADERS jvmti.h PATHS "${GPUPROF_JDK}/include" "${JAVAC_FOLDER}/../include" NO_DEFAULT_PATH)
+if(NOT JDK_HEADERS)
+  message(FATAL_ERROR "The JDK's headers are missing. Run scripts/setup, or set JAVA_HOME to a full JDK.")
+endif()
+
 # Every folder under src is part of the library, so a new back end needs no change here.
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER SOURCES EXCLUDE REGEX "/src/probe/")
 add_library(shim OBJECT ${SOURCES})
 target_include_directories(shim PUBLIC src)
-target_include_directories(shim SYSTEM PUBLIC ${OPENCL_HEADERS})
+target_include_directories(shim SYSTEM PUBLIC ${OPENCL_HEADERS} ${JDK_HEADERS} ${JDK_HEADERS}/linux)
 target_link_libraries(shim PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/common/c_api.cpp PROPERTIES
   COMPILE_DEFINITIONS GPUPROF_VERSION="${GPUPROF_VERSION}")

@@ -40,6 +40,7 @@
                 <argument>--log-level=WARNING</argument>
                 <argument>-DCMAKE_RULE_MESSAGES=OFF</argument>
                 <argument>-DGPUPROF_TESTS=ON</argument>
+                <argument>-DGPUPROF_JDK=${java.home}</argument>
                 <argument>-DGPUPROF_VERSION=${project.version}</argument>
                 <argument>-DGPUPROF_OUTPUT=${project.build.outputDirectory}/META-INF/gpuprof</argument>
               </arguments>

@@ -15,7 +15,7 @@ ApiCall::ApiCall(BackendId backend, NameId function) noexcept {
     recorded_ = recorder().admit(record_);
     // A read must not wait for the call: it may block for ever, or be the one whose listener is reading.
     recorder().withdraw(record_);
-    announced_ = record_.sequence != 0 && recorder().notifyListeners(Question::ApiEntry, record_);
+    announced_ = record_.sequence != 0 && recorder().notifyListeners(CallPhase::Entry, record_);
     thread.apiCall = record_.sequence;
     record_.start = now();
 }
@@ -26,7 +26,7 @@ void ApiCall::exit(int32_t returnCode) noexcept {
     record_.status = returnCode;
     threadState().apiCall = enclosingCall_;
     if (recorded_) recorder().emit(record_);
-    if (announced_) recorder().notifyListeners(Question::ApiExit, record_);
+    if (announced_) recorder().notifyListeners(CallPhase::Exit, record_);
 }
 
 }  // namespace gpuprof

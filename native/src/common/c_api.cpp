@@ -8,6 +8,7 @@
 
 #include "common/backend.h"
 #include "common/environment.h"
+#include "common/jvm.h"
 #include "common/names.h"
 #include "common/recorder.h"
 
@@ -72,9 +73,14 @@ std::string firstAnswer(int slot, const Ask& ask) {
     return answer;
 }
 
+void assignScope(int64_t key, const std::optional<Scope>& scope) {
+    catchUpAll();
+    shielded([&] { recorder().assignScope(key, scope); });
+}
+
 }  // namespace
 
-const char* gpuprof_version() { return GPUPROF_VERSION "/1"; }
+const char* gpuprof_version() { return GPUPROF_VERSION "/2"; }
 
 void gpuprof_arm(const char* options) {
     prepareToCatch();
@@ -123,7 +129,7 @@ void gpuprof_control(int32_t slot, int32_t command) {
         const auto what = static_cast<Command>(command);
         catchUpAll();
         recorder().control(slot, what);
-        if (what == Command::Cut || what >= Command::AskForScope) return;
+        if (what == Command::Cut || what == Command::Stream) return;
         const std::lock_guard lock(immortal<Setup>().mutex);
         configureAll();
     });
@@ -133,6 +139,16 @@ void gpuprof_drain(int32_t slot, DrainStatus* status) {
     *status = {};
     shielded([&] { recorder().drain(slot, *status); });
     forEachArmed([&](Backend& backend) { status->progress += backend.progress(); });
+}
+
+int32_t gpuprof_undecided_kernel(int32_t slot) {
+    std::optional<NameId> name;
+    shielded([&] { name = recorder().undecidedKernel(slot); });
+    return name ? static_cast<int32_t>(*name) : -1;
+}
+
+void gpuprof_decide_kernel(int32_t slot, int32_t name, int32_t matches) {
+    shielded([&] { recorder().decideKernel(slot, static_cast<NameId>(name), matches != 0); });
 }
 
 const char* gpuprof_problem(int32_t slot) {
@@ -181,4 +197,28 @@ void gpuprof_mark(const char* text) {
     mark.start = mark.end = now();
     mark.flags = flag::kTimed;
     recorder().report(mark);
+}
+
+int32_t gpuprof_connect(JNIEnv* java) {
+    bool connected = false;
+    shielded([&] { connected = jvm::connect(java); });
+    return connected ? 1 : 0;
+}
+
+void gpuprof_set_thread_key(jobject thread, int64_t key) { jvm::setKey(thread, key); }
+
+void gpuprof_assign_scope(int64_t key, int32_t region, int64_t externalId, int32_t hasExternalId, int32_t unrecorded) {
+    assignScope(key, Scope{static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0});
+}
+
+void gpuprof_unassign_scope(int64_t key) { assignScope(key, std::nullopt); }
+
+jstring gpuprof_top_frame(JNIEnv* java, int32_t stack) {
+    return java->NewStringUTF(reply([&] { return jvm::describe(java, stacks().at(stack).top); }));
+}
+
+int32_t gpuprof_caller(int32_t stack) {
+    StackId caller = kNoStack;
+    shielded([&] { caller = stacks().at(stack).caller; });
+    return static_cast<int32_t>(caller);
 }

@@ -2,6 +2,8 @@
 // thread's next call.
 #pragma once
 
+#include <jni.h>
+
 #include "common/recording.h"
 #include "common/support.h"
 
@@ -17,6 +19,9 @@ GPUPROF_EXPORT const char* gpuprof_open(const char* spec, gpuprof::Upcall upcall
 GPUPROF_EXPORT void gpuprof_control(int32_t slot, int32_t command);
 // The records stay valid until the slot's next drain or its release.
 GPUPROF_EXPORT void gpuprof_drain(int32_t slot, gpuprof::DrainStatus* status);
+// The name of a kernel that awaits the name filter's verdict, or -1. While one does, a drain gives no records.
+GPUPROF_EXPORT int32_t gpuprof_undecided_kernel(int32_t slot);
+GPUPROF_EXPORT void gpuprof_decide_kernel(int32_t slot, int32_t name, int32_t matches);
 GPUPROF_EXPORT const char* gpuprof_problem(int32_t slot);
 GPUPROF_EXPORT const char* gpuprof_waiting_for(int32_t slot);
 
@@ -27,5 +32,17 @@ GPUPROF_EXPORT void gpuprof_shut_down();
 
 GPUPROF_EXPORT int32_t gpuprof_intern(int32_t use, const char* text);
 GPUPROF_EXPORT const char* gpuprof_text(int32_t name);
+// For the calling platform thread.
 GPUPROF_EXPORT void gpuprof_set_scope(int32_t region, int64_t externalId, int32_t hasExternalId, int32_t unrecorded);
 GPUPROF_EXPORT void gpuprof_mark(const char* text);
+
+// The rest needs JVMTI. This returns 0 if the JVM has none.
+GPUPROF_EXPORT int32_t gpuprof_connect(JNIEnv* java);
+// Gives any Java thread a key other than 0, once. A scope assigned to that key overrides gpuprof_set_scope.
+GPUPROF_EXPORT void gpuprof_set_thread_key(jobject thread, int64_t key);
+GPUPROF_EXPORT void gpuprof_assign_scope(int64_t key, int32_t region, int64_t externalId, int32_t hasExternalId,
+                                         int32_t unrecorded);
+GPUPROF_EXPORT void gpuprof_unassign_scope(int64_t key);
+// A stack's innermost frame, as jvm::describe gives it, and the stack without that frame.
+GPUPROF_EXPORT jstring gpuprof_top_frame(JNIEnv* java, int32_t stack);
+GPUPROF_EXPORT int32_t gpuprof_caller(int32_t stack);

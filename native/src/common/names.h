@@ -10,7 +10,7 @@ namespace gpuprof {
 
 // Each use has its own limit, so a flood of thread names cannot crowd out kernels.
 // NativeShim.NameUse has the same order.
-enum class NameUse : uint8_t { Fixed, Kernel, Region, Marker, Thread, CallSite, Detail, Source };
+enum class NameUse : uint8_t { Fixed, Kernel, Region, Marker, Thread, Detail, Source };
 
 constexpr NameId kNoName = 0;
 constexpr NameId kTooManyNames = 1;

@@ -8,6 +8,8 @@ namespace gpuprof {
 
 // Indexes the name table. Text never travels in a record.
 using NameId = uint32_t;
+// Indexes the table of stacks.
+using StackId = uint32_t;
 
 // In the order of GpuDomain.
 enum class Domain : uint8_t { Kernel, Transfer, Fill, Memory, Build, Communication, Api, Marker };
@@ -102,7 +104,7 @@ struct Record {
     uint32_t thread;
     NameId threadName;
     NameId region;
-    NameId callSite;
+    StackId stack;
     int32_t status;
     Kind kind;
     uint8_t backend;  // a BackendId

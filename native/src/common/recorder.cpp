@@ -2,6 +2,8 @@
 #include "common/recorder.h"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "common/names.h"
 
@@ -10,11 +12,7 @@ namespace {
 
 // Batches this small stay in the cache, and spare a new recording the page faults of a large buffer.
 constexpr size_t kWakeDrainAt = 4096;
-
-void finish(Recording& recording, const Record& record) {
-    recording.outstanding--;
-    if (record.sequence <= recording.cut) recording.awaited--;
-}
+constexpr int64_t kVerdictPatienceNanos = 500'000'000;
 
 Record problemRecord(Record record, Domain domain, const std::string& reason) {
     record.kind = Kind::Problem;
@@ -37,8 +35,7 @@ void Recorder::wakeDrain() {
 
 void Recorder::settleOne(const Record& record) {
     forEachOwner(record, [&](Recording& recording) {
-        finish(recording, record);
-        deliver(recording, record);
+        if (recording.finish(record)) deliver(recording, record);
     });
     if (record.kind <= Kind::Fill && (record.flags & flag::kTimed) != 0) {
         backlog_.observe(record.end - record.start);
@@ -59,16 +56,20 @@ void Recorder::withdraw(const Record& record) noexcept {
         const std::lock_guard lock(mutex_);
         closeLane();
         forEachOwner(record, [&](Recording& recording) {
-            finish(recording, record);
-            recording.launchesSelected -= record.kind == Kind::Kernel ? 1 : 0;
+            if (record.kind == Kind::Kernel) {
+                recording.withdrawLaunch(record);
+            } else {
+                recording.finish(record);
+            }
         });
         if (record.kind != Kind::Kernel) return;
         bool numberIsCurrent = true;
         forEach(admitting_, [&](Recording& recording, int) {
-            if (record.sequence < recording.firstSequence) {
+            if (record.sequence < std::max(recording.firstSequence, recording.unmutedAtSequence)) {
                 numberIsCurrent = false;
             } else if (recording.covers(record)) {
-                recording.unselectLaunch(record);
+                recording.launchesSeen--;
+                recording.filter.takeBack(record.sequence);
             }
         });
         if (numberIsCurrent) launches_.giveBack(record.launch);
@@ -82,23 +83,23 @@ void Recorder::lose(const Record& record, const std::string& reason) noexcept {
 void Recorder::emit(const Record& record) noexcept {
     shielded([&] {
         const std::lock_guard lock(mutex_);
-        forEachOwner(record, [&](Recording& recording) { deliver(recording, record); });
+        forEachOwner(record, [&](Recording& recording) {
+            if (recording.stillWants(record)) deliver(recording, record);
+        });
     });
 }
 
 void Recorder::emitPart(const Record& part, NameId whyNotCounted) noexcept {
     shielded([&] {
         const bool isLaunch = part.kind == Kind::Kernel;
-        std::unique_lock lock(mutex_);
-        if (isLaunch) learnVerdicts(lock, part, part.recordings);
+        const std::lock_guard lock(mutex_);
         Record numbered = part;
         numbered.sequence = takeSequence();
         Record note = numbered;
         note.kind = Kind::NotCounted;
         note.detail = whyNotCounted;
         forEachOwner(part, [&](Recording& recording) {
-            if (!recording.covers(numbered) || (isLaunch && !recording.selectLaunch(numbered))) return;
-            recording.launchesSelected += isLaunch ? 1 : 0;
+            if (choose(recording, numbered) == Choice::Rejected) return;
             if (isLaunch && !recording.counters.empty()) deliver(recording, note);
             deliver(recording, numbered);
         });
@@ -122,16 +123,13 @@ void Recorder::distrust(BackendId backend, Domain domain, const std::string& rea
 
 void Recorder::settleReserved(Record record) noexcept {
     shielded([&] {
-        std::unique_lock lock(mutex_);
+        const std::lock_guard lock(mutex_);
         const bool isLaunch = record.kind == Kind::Kernel;
-        if (isLaunch) learnVerdicts(lock, record, record.recordings);
         closeLane();
         forEachOwner(record, [&](Recording& recording) {
-            finish(recording, record);
-            if (isLaunch) record.launch = recording.launchBase + recording.launchesSeen + 1;
-            if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
-            recording.launchesSelected += isLaunch ? 1 : 0;
-            deliver(recording, record);
+            recording.finish(record);
+            if (isLaunch) record.launch = recording.launchIds.numberOf(recording.launchesSeen + 1);
+            if (choose(recording, record) != Choice::Rejected) deliver(recording, record);
         });
         if (isLaunch && (record.flags & flag::kTimed) != 0) {
             backlog_.observe(record.end - record.start);
@@ -149,13 +147,26 @@ uint64_t Recorder::ownersOf(const Record& record) {
     return owners;
 }
 
+// Hardware counting replays or serialises a kernel, so users filter out those that wait for the host. Hence this gives
+// Java a moment for its verdict. If Java is held up, as by a collection that waits for this call, the launch is counted
+// in case it is wanted.
 std::set<std::string> Recorder::countersFor(const Record& launch) {
-    std::set<std::string> counters;
-    const std::lock_guard lock(mutex_);
-    forEachOwner(launch, [&](const Recording& recording) {
-        counters.insert(recording.counters.begin(), recording.counters.end());
-    });
-    return counters;
+    for (const int64_t deadline = now() + kVerdictPatienceNanos;;) {
+        {
+            std::set<std::string> counters;
+            bool isDecided = true;
+            const std::lock_guard lock(mutex_);
+            forEachOwner(launch, [&](const Recording& recording) {
+                if (recording.counters.empty() || !recording.stillWants(launch)) return;
+                isDecided = isDecided && !recording.isUndecided(launch);
+                counters.insert(recording.counters.begin(), recording.counters.end());
+            });
+            if (!isDecided && now() > deadline) verdictIsLate_ = true;
+            if (isDecided || verdictIsLate_) return counters;
+            wakeDrain();
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
 }
 
 }  // namespace gpuprof

@@ -10,8 +10,10 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 
 #include "common/backend.h"
 #include "common/backlog.h"
@@ -24,7 +26,7 @@
 namespace gpuprof {
 
 // NativeShim.Command has the same order.
-enum class Command : uint8_t { Cut, Stop, Release, Listen, StopListening, AskForScope, StopAskingForScope, Stream };
+enum class Command : uint8_t { Cut, Stop, Release, Listen, StopListening, Stream };
 
 class Recorder {
 public:
@@ -35,8 +37,8 @@ public:
     bool wantsApiCalls() const { return (wanted_.load(std::memory_order_relaxed) & kApiOrListener) != 0; }
     bool capsBacklog() const { return (wanted_.load(std::memory_order_relaxed) & kCapsBacklog) != 0; }
 
-    // Needs kind, backend, name and device. Adds order, thread, region and call site, and says whether
-    // any recording wants the result. May call Java, so hold no lock.
+    // Needs kind, backend, name and device. Adds order, thread, region and Java stack, and says whether
+    // any recording may want the result. Taking the stack sits out a pause of the JVM, so hold no lock.
     bool admit(Record& record, ThreadState& thread = threadState()) noexcept;
     // Delivers finished records.
     void settle(const Record* records, size_t count) noexcept;
@@ -49,7 +51,6 @@ public:
     void emit(const Record& record) noexcept;
     // Delivers one command of an admitted submission whose commands are known only once they have run, to those
     // owners whose filters it passes. `part` starts as a copy of the submission, which ends with withdraw().
-    // May call Java, so hold no lock.
     void emitPart(const Record& part, NameId whyNotCounted) noexcept;
     // admit() and settle() in one, for what is over when it is reported.
     void report(Record record) noexcept;
@@ -59,12 +60,14 @@ public:
     // In place of admit(), for work of which nothing is known yet, from Backend::catchUp() or poll(). Needs the
     // backend. Every open recording then waits for settleReserved(), withdraw() or lose(); withdraw no Kind::Kernel.
     void reserve(Record& place) noexcept;
-    // Applies the filters and delivers. Launches must come in the order of submission. May call Java.
+    // Applies the filters and delivers. Launches must come in the order of submission.
     void settleReserved(Record record) noexcept;
     // Those of a record's recordings that have not been given up.
     uint64_t ownersOf(const Record& record);
-    // Whether some open region is known only to Java.
-    bool asksForScope() const { return (wanted_.load(std::memory_order_relaxed) & kAsksForScope) != 0; }
+    // Whether some thread's scope is not in its ThreadState; see assignScope().
+    bool hasAssignedScopes() const { return (wanted_.load(std::memory_order_relaxed) & kAssignedScopes) != 0; }
+    // The calling thread's scope.
+    Scope scopeOf(const ThreadState& thread) noexcept;
 
     // For a driver that ends launches inside their calls. If the only recording takes every launch unasked, this gives
     // the thread the lane, until something else is admitted or changes.
@@ -77,10 +80,11 @@ public:
     // It has not. Returns its record, as admit() would have left it.
     GPUPROF_OFF_PATH Record leaveLane() noexcept;
 
-    // The counters that the owners of an admitted launch asked for.
+    // The counters that the owners of an admitted launch asked for. It may wait briefly for a name filter, so hold no
+    // lock that poll() needs.
     std::set<std::string> countersFor(const Record& launch);
-    // Tells API listeners. Returns whether there was one.
-    bool notifyListeners(Question entryOrExit, const Record& call) noexcept;
+    // Tells API listeners. Returns whether there was one. It calls Java, so hold no lock.
+    bool notifyListeners(CallPhase phase, const Record& call) noexcept;
     // The application waited for the device. JMH warns about benchmarks that never do.
     void noteHostWait() noexcept;
     // While capsBacklog(), call after a submission. `collect` must start queued work and settle what is done.
@@ -90,6 +94,11 @@ public:
     int open(std::unique_ptr<Recording> recording);
     void control(int slot, Command command);
     void drain(int slot, DrainStatus& status);
+    std::optional<NameId> undecidedKernel(int slot);
+    void decideKernel(int slot, NameId kernel, bool matches);
+    // Overrides the scope of the Java thread that has this key (jvm.h), or ends that. It is for a virtual thread,
+    // which changes carriers, and for a thread that opened its region before the recording.
+    void assignScope(uint64_t key, const std::optional<Scope>& scope);
     void waitForRecords(int64_t nanos);
     Demand demandOn(BackendId backend);
     uint32_t backendsOf(int slot);
@@ -97,33 +106,23 @@ public:
 private:
     static constexpr uint32_t kListener = 1U << 16;
     static constexpr uint32_t kCapsBacklog = 1U << 17;
-    static constexpr uint32_t kAsksForScope = 1U << 18;
-    static constexpr uint32_t kFiltersNames = 1U << 19;
+    static constexpr uint32_t kAssignedScopes = 1U << 18;
     static constexpr uint32_t kApiOrListener = kListener | bitOf(Domain::Api);
 
     static constexpr uint64_t bitOfSlot(int slot) { return uint64_t{1} << slot; }
-
-    struct Java {
-        Upcall upcall;
-        int64_t token;
-        int64_t ask(Question question, const Record& about) const;
-    };
 
     template <class Visit>
     void forEach(uint64_t slots, const Visit& visit);
     template <class Visit>
     void forEachOwner(const Record& record, const Visit& visit);
-    template <class Test>
-    std::vector<Java> admittingWhere(const Test& test);
 
     static void stamp(Record& record, const ThreadState& thread, const Scope& scope);
     uint64_t takeSequence();
-    Scope askForScope(ThreadState& thread);
-    void learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch, const uint64_t& among);
+    Choice choose(Recording& recording, const Record& record);
     void settleOne(const Record& record);
     void deliver(Recording& recording, const Record& record);
     GPUPROF_OFF_PATH void wakeDrain();
-    void stop(Recording& recording);
+    void setMuted(Recording& recording, bool isMuted);
     void refresh();
 
     void closeLane();
@@ -138,10 +137,13 @@ private:
     std::array<std::unique_ptr<Recording>, kSlots> slots_;
     uint64_t used_ = 0;
     uint64_t admitting_ = 0;
+    uint64_t muted_ = 0;  // open, but left out of admitting_
     uint64_t sequence_ = 0;
     Numbering launches_;
+    std::unordered_map<uint64_t, Scope> assignedScopes_;
     Backlog backlog_;
     bool backlogStuck_ = false;
+    bool verdictIsLate_ = false;  // nobody waits again until one has come
     bool wakeDrain_ = false;
     bool recordsComeFast_ = false;
     std::atomic<uint32_t> wanted_{0};

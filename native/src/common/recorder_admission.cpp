@@ -4,18 +4,10 @@
 #include <thread>
 #include <utility>
 
+#include "common/jvm.h"
 #include "common/recorder.h"
 
 namespace gpuprof {
-namespace {
-
-bool takeOne(uint64_t& left) {
-    if (left == 0) return false;
-    left--;
-    return true;
-}
-
-}  // namespace
 
 void Recorder::stamp(Record& record, const ThreadState& thread, const Scope& scope) {
     record.correlation = thread.apiCall != 0 ? thread.apiCall : record.sequence;
@@ -26,52 +18,20 @@ void Recorder::stamp(Record& record, const ThreadState& thread, const Scope& sco
     if (scope.hasExternalId) record.flags |= flag::kHasExternalId;
 }
 
-int64_t Recorder::Java::ask(Question question, const Record& about) const {
-    ThreadState& thread = threadState();
-    const bool before = std::exchange(thread.inUpcall, true);
-    const int64_t answer = upcall(static_cast<int32_t>(question), token, static_cast<int32_t>(about.name),
-                                  static_cast<int64_t>(about.correlation), about.status);
-    thread.inUpcall = before;
-    return answer;
-}
-
-template <class Test>
-std::vector<Recorder::Java> Recorder::admittingWhere(const Test& test) {
-    std::vector<Java> found;
+Scope Recorder::scopeOf(const ThreadState& thread) noexcept {
+    if (!hasAssignedScopes()) return thread.scope;
+    const uint64_t key = jvm::currentKey();
     const std::lock_guard lock(mutex_);
-    forEach(admitting_, [&](const Recording& recording, int) {
-        if (test(recording)) found.push_back({recording.upcall, recording.token});
-    });
-    return found;
+    const auto assigned = assignedScopes_.find(key);
+    return assigned == assignedScopes_.end() ? thread.scope : assigned->second;
 }
 
-// A virtual thread changes carriers, so its region cannot live in native thread-local storage.
-// Java answers by setting the scope, which holds for this one record.
-Scope Recorder::askForScope(ThreadState& thread) {
-    const Scope own = thread.scope;
-    for (const Java& java : admittingWhere([](const Recording& recording) { return recording.asksForScope; })) {
-        if (java.ask(Question::Scope, {}) != 0) break;
-    }
-    return std::exchange(thread.scope, own);
-}
-
-// Java's regular expressions decide, once for each kernel name and recording.
-void Recorder::learnVerdicts(std::unique_lock<SpinLock>& lock, const Record& launch, const uint64_t& among) {
-    for (;;) {
-        int asking = -1;
-        forEach(among & used_, [&](const Recording& recording, int slot) {
-            if (recording.mustAskAbout(launch.name)) asking = slot;
-        });
-        if (asking < 0) return;
-        const Java java{slots_[asking]->upcall, slots_[asking]->token};
-        const uint64_t identity = slots_[asking]->firstSequence;
-        lock.unlock();
-        const bool matches = java.ask(Question::MatchesKernel, launch) != 0;
-        lock.lock();
-        if (slots_[asking] && slots_[asking]->firstSequence == identity) {
-            slots_[asking]->nameVerdicts_[launch.name] = matches;
-        }
-    }
+Choice Recorder::choose(Recording& recording, const Record& record) {
+    if (!recording.covers(record)) return Choice::Rejected;
+    if (record.kind != Kind::Kernel) return Choice::Selected;
+    const Choice choice = recording.chooseLaunch(record);
+    if (choice == Choice::Undecided && recording.filter.undecided() == 1) wakeDrain();
+    return choice;
 }
 
 uint64_t Recorder::takeSequence() {
@@ -83,34 +43,30 @@ bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
     record.sequence = 0;
     record.recordings = 0;
     shielded([&] {
-        const Scope scope = asksForScope() ? askForScope(thread) : thread.scope;
+        const Scope scope = scopeOf(thread);
         // Hiding a release would turn a recorded allocation into a leak.
-        if (scope.unrecorded && record.kind != Kind::Release) return;
+        const bool isRelease = record.kind == Kind::Release;
+        if (scope.unrecorded && !isRelease) return;
 
-        const bool isLaunch = record.kind == Kind::Kernel;
-        Java wantsCallSite{};
+        bool wantsStack = false;
         bool wantsClock = false;
         {
-            std::unique_lock lock(mutex_);
-            if (isLaunch && (wanted_.load(std::memory_order_relaxed) & kFiltersNames) != 0) {
-                learnVerdicts(lock, record, admitting_);
-            }
+            const std::lock_guard lock(mutex_);
             record.sequence = takeSequence();
-            if (isLaunch || record.kind == Kind::Graph) record.launch = launches_.take();
+            if (record.kind == Kind::Kernel || record.kind == Kind::Graph) record.launch = launches_.take();
             forEach(admitting_, [&](Recording& recording, int slot) {
-                if (!recording.covers(record) || (isLaunch && !recording.selectLaunch(record))) return;
+                const Choice choice = choose(recording, record);
+                if (choice == Choice::Rejected) return;
                 record.recordings |= bitOfSlot(slot);
-                recording.outstanding++;
-                recording.launchesSelected += isLaunch ? 1 : 0;
+                recording.expect(record);
                 recording.prefetchRoom();
-                if (takeOne(recording.exactTimesLeft)) wantsClock = true;
-                if (takeOne(recording.callSitesLeft)) wantsCallSite = {recording.upcall, recording.token};
+                wantsClock = wantsClock || recording.exactTimesLeft != 0;
+                wantsStack = wantsStack || recording.callSitesLeft != 0;
+                if (choice == Choice::Selected) recording.spendAllowances();
             });
         }
         stamp(record, thread, scope);
-        if (wantsCallSite.upcall != nullptr) {
-            record.callSite = static_cast<NameId>(wantsCallSite.ask(Question::CallSite, record));
-        }
+        if (wantsStack) record.stack = jvm::currentStack();
         // Reading the clock costs as much as all the rest, and totals do not need it.
         record.submitted = wantsClock ? now() : 0;
     });
@@ -130,24 +86,30 @@ void Recorder::reserve(Record& place) noexcept {
     });
 }
 
-bool Recorder::notifyListeners(Question entryOrExit, const Record& call) noexcept {
-    if ((wanted_.load(std::memory_order_relaxed) & kListener) == 0 || threadState().inUpcall) return false;
-    bool any = false;
+bool Recorder::notifyListeners(CallPhase phase, const Record& call) noexcept {
+    ThreadState& thread = threadState();
+    if ((wanted_.load(std::memory_order_relaxed) & kListener) == 0 || thread.inUpcall) return false;
+    std::vector<std::pair<Upcall, int64_t>> listeners;
     shielded([&] {
-        const auto listens = [&](const Recording& recording) {
-            return recording.listening && (recording.backends >> call.backend & 1U) != 0 &&
-                   recording.listensTo(call.name);
-        };
-        for (const Java& java : admittingWhere(listens)) {
-            java.ask(entryOrExit, call);
-            any = true;
-        }
+        const std::lock_guard lock(mutex_);
+        forEach(admitting_, [&](const Recording& recording, int) {
+            if (recording.listening && (recording.backends >> call.backend & 1U) != 0 &&
+                recording.listensTo(call.name)) {
+                listeners.emplace_back(recording.upcall, recording.token);
+            }
+        });
     });
-    return any;
+    thread.inUpcall = true;
+    for (const auto& [upcall, token] : listeners) {
+        upcall(phase == CallPhase::Entry ? 1 : 0, token, static_cast<int32_t>(call.name),
+               static_cast<int64_t>(call.correlation), call.status);
+    }
+    thread.inUpcall = false;
+    return !listeners.empty();
 }
 
 void Recorder::noteHostWait() noexcept {
-    if (capsBacklog() && !threadState().scope.unrecorded) hostWaits_.fetch_add(1, std::memory_order_relaxed);
+    if (capsBacklog() && !scopeOf(threadState()).unrecorded) hostWaits_.fetch_add(1, std::memory_order_relaxed);
 }
 
 void Recorder::waitForRoom(const std::function<void()>& collect, uint64_t longestNanos) noexcept {

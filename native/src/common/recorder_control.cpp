@@ -19,12 +19,10 @@ int Recorder::open(std::unique_ptr<Recording> recording) {
     if (used_ == UINT64_MAX) return -1;
     const int slot = __builtin_ctzll(~used_);
     recording->firstSequence = takeSequence();
-    recording->launchBase = launches_.seal();
+    recording->launchIds.skip(0, launches_.seal());
+    recording->launchIds.forgetPast();
     recording->hostWaitBase = hostWaits_;
-    if (recording->exclusive) {
-        recording->muted = admitting_;
-        recording->numberingBefore = launches_;
-    }
+    if (recording->exclusive) recording->mutes = admitting_ | muted_;
     if (recording->backlogPatienceNanos != 0) backlog_.reset();
     slots_[slot] = std::move(recording);
     used_ |= bitOfSlot(slot);
@@ -32,10 +30,15 @@ int Recorder::open(std::unique_ptr<Recording> recording) {
     return slot;
 }
 
-void Recorder::stop(Recording& recording) {
-    if (std::exchange(recording.admitting, false) && recording.numberingBefore) {
-        launches_ = *recording.numberingBefore;
+void Recorder::setMuted(Recording& recording, bool isMuted) {
+    if (std::exchange(recording.isMuted, isMuted) == isMuted) return;
+    if (isMuted) {
+        recording.mutedAfterLaunch = launches_.seal();
+        return;
     }
+    recording.unmutedAtSequence = takeSequence();
+    recording.launchIds.skip(recording.mutedAfterLaunch, launches_.seal());
+    if (recording.outstanding == 0) recording.launchIds.forgetPast();
 }
 
 void Recorder::control(int slot, Command command) {
@@ -51,41 +54,37 @@ void Recorder::control(int slot, Command command) {
             recording.exactTimesLeft = UINT64_MAX;
             return;
         case Command::Stop:
-            stop(recording);
+            recording.admitting = false;
             break;
         case Command::Release:
-            stop(recording);
             slots_[slot].reset();
             used_ &= ~bitOfSlot(slot);
-            forEach(used_, [&](Recording& other, int) { other.muted &= ~bitOfSlot(slot); });
+            forEach(used_, [&](Recording& other, int) { other.mutes &= ~bitOfSlot(slot); });
             break;
         case Command::Listen:
         case Command::StopListening:
             recording.listening = command == Command::Listen;
-            break;
-        case Command::AskForScope:
-        case Command::StopAskingForScope:
-            recording.asksForScope = command == Command::AskForScope;
             break;
     }
     refresh();
 }
 
 void Recorder::refresh() {
-    uint64_t muted = 0;
-    admitting_ = 0;
+    uint64_t open = 0;
+    muted_ = 0;
     forEach(used_, [&](const Recording& recording, int slot) {
         if (!recording.admitting) return;
-        admitting_ |= bitOfSlot(slot);
-        muted |= recording.muted;
+        open |= bitOfSlot(slot);
+        muted_ |= recording.mutes;
     });
-    admitting_ &= ~muted;
-    uint32_t wanted = 0;
+    muted_ &= open;
+    admitting_ = open & ~muted_;
+    forEach(open, [&](Recording& recording, int slot) { setMuted(recording, (muted_ & bitOfSlot(slot)) != 0); });
+
+    uint32_t wanted = assignedScopes_.empty() ? 0 : kAssignedScopes;
     forEach(admitting_, [&](const Recording& recording, int) {
         wanted |= recording.domains;
-        if (recording.filtersNames) wanted |= kFiltersNames;
         if (recording.listening) wanted |= kListener;
-        if (recording.asksForScope) wanted |= kAsksForScope;
         if (recording.backlogPatienceNanos != 0) wanted |= kCapsBacklog;
     });
     wanted_ = wanted;
@@ -98,6 +97,28 @@ void Recorder::drain(int slot, DrainStatus& status) {
     recording.drain(status);
     if (status.count >= kLargeBatch) recordsComeFast_ = true;
     status.hostWaits = hostWaits_ - recording.hostWaitBase;
+}
+
+std::optional<NameId> Recorder::undecidedKernel(int slot) {
+    const std::lock_guard lock(mutex_);
+    return slots_.at(slot)->filter.question();
+}
+
+void Recorder::decideKernel(int slot, NameId kernel, bool matches) {
+    const std::lock_guard lock(mutex_);
+    slots_.at(slot)->decide(kernel, matches);
+    verdictIsLate_ = false;
+}
+
+void Recorder::assignScope(uint64_t key, const std::optional<Scope>& scope) {
+    const std::lock_guard lock(mutex_);
+    closeLane();
+    if (scope) {
+        assignedScopes_[key] = *scope;
+    } else {
+        assignedScopes_.erase(key);
+    }
+    refresh();
 }
 
 void Recorder::waitForRecords(int64_t nanos) {

@@ -12,6 +12,7 @@ void Recorder::offerLane(BackendId backend, ThreadState& thread) noexcept {
         const std::lock_guard lock(mutex_);
         closeLane();
         if (!lane_.isFree() || __builtin_popcountll(admitting_) != 1 || launches_.hasGaps()) return;
+        if (hasAssignedScopes()) return;
         Recording& recording = *slots_[__builtin_ctzll(admitting_)];
         if (!recording.takesLaunchesUnasked() || (recording.backends & bitOf(backend)) == 0) return;
         // The lane hands over thousands of records at once.

@@ -7,43 +7,19 @@
 
 namespace gpuprof {
 
-uint64_t Numbering::takeReturned() {
-    const auto lowest = std::min_element(returned_.begin(), returned_.end());
-    const uint64_t number = *lowest;
-    returned_.erase(lowest);
-    return number;
-}
-
-void Numbering::giveBack(uint64_t number) {
-    if (number == last_) {
-        last_--;
-    } else if (number < last_) {
-        returned_.push_back(number);
-    }
-}
-
-uint64_t Numbering::seal() {
-    returned_.clear();
-    return last_;
-}
-
 Recording::Recording(const Options& spec, Upcall java)
     : upcall(java),
       token(static_cast<int64_t>(spec.number("token"))),
       domains(static_cast<uint32_t>(spec.number("domains"))),
       backends(static_cast<uint32_t>(spec.number("backends"))),
       device(static_cast<NameId>(spec.number("device"))),
-      filtersNames(spec.number("filtersNames") != 0),
-      firstLaunch(spec.number("firstLaunch", 1)),
-      lastLaunch(spec.number("lastLaunch", UINT64_MAX)),
+      filter(spec),
       counters(spec.all("counter")),
       callSitesLeft(spec.number("callSites")),
       exactTimesLeft(spec.number("activityLimit")),
       backlogPatienceNanos(spec.number("backlogPatience")),
       exclusive(spec.number("exclusive") != 0),
       capacity(std::max<size_t>(1, spec.number("bufferBytes") / sizeof(Record))) {
-    for (const auto& id : spec.all("launchId")) launchIds.push_back(std::stoull(id));
-    std::sort(launchIds.begin(), launchIds.end());
     for (const auto& function : spec.all("function")) functions.push_back(intern(NameUse::Fixed, function));
 }
 
@@ -60,42 +36,75 @@ bool Recording::listensTo(NameId function) const {
     return functions.empty() || std::find(functions.begin(), functions.end(), function) != functions.end();
 }
 
-bool Recording::mustAskAbout(NameId kernel) const {
-    return filtersNames && kernel != kTooManyNames && nameVerdicts_.count(kernel) == 0;
-}
-
-bool Recording::hasRange() const { return firstLaunch > 1 || lastLaunch != UINT64_MAX; }
-
-bool Recording::passesName(const Record& launch) const {
-    if (device != kNoName && launch.device != device) return false;
-    if (!filtersNames) return true;
-    // A kernel without a verdict lost its name. It passes, so that the loss is reported.
-    const auto verdict = nameVerdicts_.find(launch.name);
-    return verdict == nameVerdicts_.end() || verdict->second;
-}
-
-bool Recording::selectLaunch(const Record& launch) {
+Choice Recording::chooseLaunch(const Record& launch) {
     launchesSeen++;
-    if (!passesName(launch)) return false;
-    if (hasRange()) {
-        const uint64_t rank = ranks_.take();
-        recentRanks_[rank % recentRanks_.size()] = {launch.sequence, rank};
-        if (rank < firstLaunch || rank > lastLaunch) return false;
+    const Choice choice = filter.choose({launch.sequence, launchIds.idOf(launch.launch), launch.name, launch.device});
+    if (choice == Choice::Selected) launchesSelected++;
+    if (choice != Choice::Undecided) return choice;
+    if (filter.undecided() > LaunchFilter::kMostUndecided) {
+        filter.takeBack(launch.sequence);
+        overflowed_[static_cast<size_t>(Domain::Kernel)]++;
+        return Choice::Rejected;
     }
-    return launchIds.empty() || std::binary_search(launchIds.begin(), launchIds.end(), launch.launch - launchBase);
+    undecided_.emplace(launch.sequence, false);
+    return choice;
+}
+
+void Recording::decide(NameId kernel, bool matches) {
+    std::unordered_set<uint64_t> rejected;
+    for (const auto& [sequence, selected] : filter.answer(kernel, matches)) {
+        const bool isInFlight = undecided_.at(sequence);
+        undecided_.erase(sequence);
+        if (selected) {
+            launchesSelected++;
+            spendAllowances();
+            continue;
+        }
+        rejected.insert(sequence);
+        if (!isInFlight) continue;
+        stopWaitingFor(sequence);
+        disowned_.insert(sequence);
+    }
+    if (rejected.empty()) return;
+    const auto isRejected = [&](const Record& record) { return rejected.count(record.sequence) != 0; };
+    filling.erase(std::remove_if(filling.begin(), filling.end(), isRejected), filling.end());
 }
 
 bool Recording::takesLaunchesUnasked() const {
-    const bool filters = device != kNoName || filtersNames || hasRange() || !launchIds.empty();
-    return callSitesLeft == 0 && !asksForScope && !filters && (domains & bitOf(Domain::Kernel)) != 0;
+    return callSitesLeft == 0 && filter.passesEverything() && (domains & bitOf(Domain::Kernel)) != 0;
 }
 
-void Recording::unselectLaunch(const Record& launch) {
-    launchesSeen--;
-    if (!hasRange()) return;
-    for (Ranked& ranked : recentRanks_) {
-        if (ranked.sequence == launch.sequence) ranks_.giveBack(std::exchange(ranked, {}).rank);
+void Recording::spendAllowances() {
+    if (callSitesLeft != 0) callSitesLeft--;
+    if (exactTimesLeft != 0) exactTimesLeft--;
+}
+
+void Recording::expect(const Record& record) {
+    outstanding++;
+    if (!undecided_.empty() && isUndecided(record)) undecided_[record.sequence] = true;
+}
+
+void Recording::stopWaitingFor(uint64_t sequence) {
+    outstanding--;
+    if (sequence <= cut) awaited--;
+}
+
+bool Recording::finish(const Record& record) {
+    if (!disowned_.empty() && disowned_.erase(record.sequence) != 0) return false;
+    if (!undecided_.empty() && isUndecided(record)) undecided_[record.sequence] = false;
+    stopWaitingFor(record.sequence);
+    return true;
+}
+
+void Recording::withdrawLaunch(const Record& launch) {
+    if (!finish(launch)) return;
+    if (undecided_.erase(launch.sequence) == 0) {
+        launchesSelected--;
+        return;
     }
+    filter.takeBack(launch.sequence);
+    const auto isItsOwn = [&](const Record& record) { return record.sequence == launch.sequence; };
+    filling.erase(std::remove_if(filling.begin(), filling.end(), isItsOwn), filling.end());
 }
 
 void Recording::prefetchRoom() const {
@@ -106,8 +115,10 @@ void Recording::prefetchRoom() const {
 }
 
 bool Recording::makeRoomFor(const Record& record) {
-    if (filling.size() < capacity) {
-        filling.reserve(std::min(capacity, filling.size() * 2 + 64));
+    // Launches that may yet be dropped must not crowd a small buffer.
+    const size_t limit = undecided_.empty() ? capacity : capacity + LaunchFilter::kMostUndecided;
+    if (filling.size() < limit) {
+        filling.reserve(std::min(limit, filling.size() * 2 + 64));
         return true;
     }
     const bool isProblem = record.kind == Kind::Problem;
@@ -118,16 +129,16 @@ bool Recording::makeRoomFor(const Record& record) {
 void Recording::append(const Record& record) {
     if (filling.size() == filling.capacity() && !makeRoomFor(record)) return;
     filling.push_back(record);
-    if (record.launch != 0) filling.back().launch -= launchBase;
+    if (record.launch != 0) filling.back().launch = launchIds.idOf(record.launch);
 }
 
 void Recording::drain(DrainStatus& status) {
     draining.clear();
-    draining.swap(filling);
+    if (undecided_.empty()) draining.swap(filling);
     status.records = draining.data();
     status.count = draining.size();
-    status.awaited = awaited;
-    status.outstanding = outstanding;
+    status.awaited = awaited + undecided_.size();
+    status.outstanding = outstanding + undecided_.size();
     status.launchesAllRejected = launchesSelected == 0 ? launchesSeen : 0;
     status.overflowed = overflowed_;
 }

@@ -2,39 +2,22 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
+#include "common/launch_filter.h"
+#include "common/numbering.h"
 #include "common/options.h"
 #include "common/record.h"
 #include "common/support.h"
 
 namespace gpuprof {
 
-// Upcalls.java has the same order.
-enum class Question : uint8_t { MatchesKernel, CallSite, Scope, ApiEntry, ApiExit };
-using Upcall = int64_t (*)(int32_t question, int64_t token, int32_t name, int64_t correlation, int32_t status);
-
-// Counts from 1. A number handed back by a failed launch is used again, so no gap stays.
-class Numbering {
-public:
-    uint64_t take() { return returned_.empty() ? ++last_ : takeReturned(); }
-    bool hasGaps() const { return !returned_.empty(); }
-    uint64_t last() const { return last_; }
-    // Only without gaps.
-    void takeNext(uint64_t count) { last_ += count; }
-    void giveBack(uint64_t number);
-    // Forgets the gaps, and returns the highest number taken.
-    uint64_t seal();
-
-private:
-    GPUPROF_OFF_PATH uint64_t takeReturned();
-
-    uint64_t last_ = 0;
-    std::vector<uint64_t> returned_;
-};
+// The only call into Java: it tells a recording's API listeners of a call.
+enum class CallPhase : uint8_t { Entry, Exit };
+using Upcall = void (*)(int32_t isEntry, int64_t token, int32_t name, int64_t correlation, int32_t status);
 
 // What gpuprof_drain reports, as 64-bit words. DrainStatus.java reads it.
 struct DrainStatus {
@@ -53,13 +36,24 @@ struct Recording {
 
     // Whether the domain, back end, device and function fit. Launches have more filters.
     bool covers(const Record& record) const;
-    // Whether the name filter still has to be asked about this kernel.
-    bool mustAskAbout(NameId kernel) const;
-    // Numbers a launch and applies the kernel filters.
-    bool selectLaunch(const Record& launch);
-    // Whether it wants every launch of its back ends, with no question to Java.
+    // Numbers a launch and applies the kernel filters. An undecided one is treated as selected until decide().
+    Choice chooseLaunch(const Record& launch);
+    // Takes Java's verdict on a name, and drops the launches that turn out to be unwanted.
+    void decide(NameId kernel, bool matches);
+    bool isUndecided(const Record& record) const { return undecided_.count(record.sequence) != 0; }
+    // Whether it wants every launch of its back ends, and nothing but the record.
     bool takesLaunchesUnasked() const;
-    void unselectLaunch(const Record& launch);
+    // Spends the allowances of call sites and of exact times on a selected record.
+    void spendAllowances();
+
+    // Waits for an admitted record, until finish().
+    void expect(const Record& record);
+    // False for a launch that was admitted while undecided, and then rejected.
+    bool stillWants(const Record& record) const { return disowned_.empty() || disowned_.count(record.sequence) == 0; }
+    // Returns stillWants().
+    bool finish(const Record& record);
+    // finish() for a launch that the vendor refused.
+    void withdrawLaunch(const Record& launch);
     bool listensTo(NameId function) const;
     // The drain thread's core read the buffer last. This fetches a record's place while its work runs.
     void prefetchRoom() const;
@@ -71,10 +65,7 @@ struct Recording {
     uint32_t domains;
     uint32_t backends;
     NameId device;
-    bool filtersNames;
-    uint64_t firstLaunch;
-    uint64_t lastLaunch;
-    std::vector<uint64_t> launchIds;
+    LaunchFilter filter;
     std::vector<NameId> functions;
     std::vector<std::string> counters;
     uint64_t callSitesLeft;
@@ -85,11 +76,12 @@ struct Recording {
 
     bool admitting = true;
     bool listening = false;
-    bool asksForScope = false;
-    uint64_t muted = 0;
-    std::optional<Numbering> numberingBefore;  // restored when an exclusive recording stops
+    uint64_t mutes = 0;  // a bit for each recording
+    bool isMuted = false;
+    uint64_t mutedAfterLaunch = 0;
     uint64_t firstSequence = 0;
-    uint64_t launchBase = 0;
+    uint64_t unmutedAtSequence = 0;
+    LaunchIds launchIds;
     uint64_t cut = 0;
     uint64_t awaited = 0;
     uint64_t outstanding = 0;
@@ -102,20 +94,14 @@ struct Recording {
     std::vector<Record> draining;
 
 private:
-    struct Ranked {
-        uint64_t sequence;
-        uint64_t rank;
-    };
-
-    bool hasRange() const;
-    bool passesName(const Record& launch) const;
+    void stopWaitingFor(uint64_t sequence);
     // Counts the record as lost if the buffer is full.
     GPUPROF_OFF_PATH bool makeRoomFor(const Record& record);
 
-    friend class Recorder;
-    std::unordered_map<NameId, bool> nameVerdicts_;
-    Numbering ranks_;
-    std::array<Ranked, 256> recentRanks_{};  // lets a failed launch hand its rank back
+    // By sequence: whether the launch is in flight. Records of undecided launches wait in `filling`, which keeps
+    // their order, and nothing is drained meanwhile.
+    std::unordered_map<uint64_t, bool> undecided_;
+    std::unordered_set<uint64_t> disowned_;  // rejected, and still in flight
     std::array<uint64_t, kDomainCount> overflowed_{};
 };
 

@@ -30,7 +30,7 @@ void Ledger::beginBatch(Stretch stretch) {
     const int64_t missing = -stretch.hookedCalls;
     hasHooks_ = hasHooks_ || missing != 0;
     batches_.push_back({std::move(stretch), {}, missing, now()});
-    batches_.back().regionsAreUnknown = recorder().asksForScope();
+    batches_.back().regionsAreUnknown = recorder().hasAssignedScopes();
 }
 
 void Ledger::endBatch() {

@@ -42,7 +42,7 @@ private:
     template <size_t Driver>
     static cl_int CL_API_CALL call(Parameters... arguments) {
         const cl_int status = reinterpret_cast<cl_int(CL_API_CALL*)(Parameters...)>(real_[Driver].load())(arguments...);
-        if (status == CL_SUCCESS && !threadState().scope.unrecorded) shielded([] { distrust(Which); });
+        if (status == CL_SUCCESS && !recorder().scopeOf(threadState()).unrecorded) shielded([] { distrust(Which); });
         return status;
     }
 

@@ -103,9 +103,9 @@ TEST_CASE("the lane is not offered where a launch needs a decision") {
     }
     CHECK_FALSE(owner.takeLane());
 
-    const int slot = open(recorder);
+    open(recorder);
     SUBCASE("two recordings") { open(recorder); }
-    SUBCASE("regions that only Java knows") { recorder.control(slot, Command::AskForScope); }
+    SUBCASE("a region that another thread assigned") { recorder.assignScope(1, Scope{}); }
     SUBCASE("an unrecorded thread") { owner.thread.scope.unrecorded = true; }
     SUBCASE("a traced call") { owner.thread.apiCall = 1; }
     SUBCASE("a number that was given back") {

@@ -64,6 +64,40 @@ TEST_CASE("an exclusive recording leaves no gap in the launch ids of those round
     CHECK(launchIds(recorder, inner) == std::vector<uint64_t>{1, 2});
 }
 
+TEST_CASE("a recording that opens during an exclusive one, and outlives it, counts its launches from 1") {
+    Recorder recorder;
+    const int outer = open(recorder);
+    Record slow = launch();
+    recorder.admit(slow);
+    const int exclusive = open(recorder, "exclusive=1");
+    for (int i = 0; i < 5; i++) run(recorder);
+    const int late = open(recorder);
+    const int picky = open(recorder, "launchId=2");
+    run(recorder);
+    recorder.control(exclusive, Command::Release);
+    run(recorder);
+    run(recorder);
+    recorder.settle(slow);
+
+    CHECK(launchIds(recorder, late) == std::vector<uint64_t>{1, 2, 3});
+    CHECK(launchIds(recorder, picky) == std::vector<uint64_t>{2});
+    CHECK(launchIds(recorder, outer) == std::vector<uint64_t>{2, 3, 1});
+}
+
+TEST_CASE("exclusive recordings that overlap mute the outer one until both have ended") {
+    Recorder recorder;
+    const int outer = open(recorder);
+    const int first = open(recorder, "exclusive=1");
+    run(recorder);
+    const int second = open(recorder, "exclusive=1");
+    recorder.control(first, Command::Release);
+    run(recorder);
+    recorder.control(second, Command::Release);
+    run(recorder);
+
+    CHECK(launchIds(recorder, outer) == std::vector<uint64_t>{1});
+}
+
 TEST_CASE("an unrecorded thread's launch is not admitted, and nor is another back end's") {
     Recorder recorder;
     open(recorder);
@@ -110,10 +144,10 @@ TEST_CASE("every record is delivered or counted as lost while recordings come an
 }
 
 TEST_CASE("names past the limit share one id, and other uses are not affected") {
-    const NameId first = intern(NameUse::CallSite, "site 0");
-    for (size_t i = 1; i < kNamesPerUse; i++) intern(NameUse::CallSite, "site " + std::to_string(i));
+    const NameId first = intern(NameUse::Marker, "mark 0");
+    for (size_t i = 1; i < kNamesPerUse; i++) intern(NameUse::Marker, "mark " + std::to_string(i));
 
-    CHECK(intern(NameUse::CallSite, "one more") == kTooManyNames);
-    CHECK(intern(NameUse::CallSite, "site 0") == first);
+    CHECK(intern(NameUse::Marker, "one more") == kTooManyNames);
+    CHECK(intern(NameUse::Marker, "mark 0") == first);
     CHECK(std::string(textOf(intern(NameUse::Kernel, "one more"))) == "one more");
 }

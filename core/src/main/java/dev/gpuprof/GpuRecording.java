@@ -75,7 +75,10 @@ public final class GpuRecording implements AutoCloseable {
         return new GpuComparison(SideBySide.<E>compare(session.get(), baseline, candidate, timeLimit, timeLimit));
     }
 
-    /** Hears the functions of {@link GpuConfig#withApiFunctions}, or all if the config names none. */
+    /**
+     * Hears the functions of {@link GpuConfig#withApiFunctions}, or all if the config names none. With a binding that
+     * pins arrays, such as JOCL or JCuda, this can hang the JVM; {@link GpuApiListener} says how to avoid that.
+     */
     public GpuSubscription onApiCall(GpuApiListener listener) {
         requireNonNull(listener);
         return new GpuSubscription(session.get().onApiCall(event -> listener.onCall(new GpuApiCall(event))));

@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Cl;
 import dev.gpuprof.testkernels.Needs;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -68,6 +71,81 @@ class RegionsTest extends OnDevice {
     }
 
     @Test
+    void regionsOpenedBeforeTheLibraryIsLoadedTagTheirOwnThreads() {
+        ChildJvm.calling(RegionsTest.class, "tagEarlyPlatformThreads").run().succeeded();
+    }
+
+    @Test
+    void regionsOpenedBeforeTheLibraryIsLoadedTagTheirOwnVirtualThreads() {
+        ChildJvm.calling(RegionsTest.class, "tagEarlyVirtualThreads")
+                .on(Needs.jdk(21))
+                .run()
+                .succeeded();
+    }
+
+    static void tagEarlyPlatformThreads() throws Exception {
+        tagEarlyThreads(Executors.newCachedThreadPool());
+    }
+
+    static void tagEarlyVirtualThreads() throws Exception {
+        tagEarlyThreads(virtualThreads());
+    }
+
+    private static ExecutorService virtualThreads() throws ReflectiveOperationException {
+        return (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    }
+
+    private static void tagEarlyThreads(ExecutorService pool) throws Exception {
+        CountDownLatch opened = new CountDownLatch(8);
+        CompletableFuture<Runnable> launch = new CompletableFuture<>();
+        IntStream.range(0, 8)
+                .forEach(task -> pool.execute(() -> {
+                    try (GpuRegion region = task == 0 ? Gpu.unrecorded() : Gpu.region("task", task)) {
+                        opened.countDown();
+                        launch.join().run();
+                    }
+                    launch.join().run();
+                }));
+        pool.shutdown();
+        try {
+            opened.await();
+            assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("libgpuprof", "jna");
+            Gpu.devices();
+            try (Cl cl = new Cl()) {
+                cl_kernel kernel = cl.kernel("increment", cl.buffer(256));
+                GpuProfile profile = record(() -> {
+                    launch.complete(() -> cl.launch(kernel));
+                    assertThat(pool.awaitTermination(60, TimeUnit.SECONDS)).isTrue();
+                });
+
+                assertThat(profile.region("task").activities())
+                        .map(each -> each.externalId().orElseThrow())
+                        .containsExactlyInAnyOrder(1L, 2L, 3L, 4L, 5L, 6L, 7L);
+                assertThat(profile.launches()).isEqualTo(7 + 8);
+            }
+        } finally {
+            launch.cancel(false);
+        }
+    }
+
+    @Test
+    void aRegionThatAnotherThreadClosedBetweenRecordingsTagsNothingMore() {
+        GpuRecording first = GpuRecording.start(GpuConfig.defaults());
+        GpuRegion region = Gpu.region("over");
+        first.close();
+        CompletableFuture.runAsync(region::close).join();
+
+        GpuProfile profile = record(() -> {
+            cl.launch(increment);
+            Gpu.region("next").close();
+            cl.launch(increment);
+        });
+
+        assertThat(profile.activities()).map(GpuActivity::regions).containsExactly(List.of(), List.of());
+    }
+
+    @Test
     void closingOutOfOrderOrElsewhereIsAnErrorThatChangesNothing() {
         GpuProfile profile = record(() -> {
             GpuRegion outer = Gpu.region("outer");
@@ -102,9 +180,7 @@ class RegionsTest extends OnDevice {
     static void tagVirtualThreads() throws Exception {
         Gpu.devices();
         try (Cl cl = new Cl()) {
-            Object pool =
-                    Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-            tagTasks(cl, cl.kernel("increment", cl.buffer(256)), (ExecutorService) pool);
+            tagTasks(cl, cl.kernel("increment", cl.buffer(256)), virtualThreads());
         }
         System.out.println("done");
     }

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.shim.CallSites;
 import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.shim.RecordView;
 import dev.gpuprof.internal.text.Units;
@@ -79,7 +80,7 @@ public final class Activity {
     }
 
     public Optional<String> callSite() {
-        return text(record.callSite());
+        return CallSites.of(record.stack());
     }
 
     public Optional<Device> device() {

@@ -6,6 +6,7 @@ import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.shim.CallSites;
 import dev.gpuprof.internal.shim.DrainStatus;
 import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.shim.RecordView;
@@ -73,6 +74,7 @@ public final class ProfileBuilder {
                     .add(new RecordView(words, 0));
             return;
         }
+        CallSites.of(record.stack()); // names the site while its class is still loaded
         Cell cell = cellOf(record);
         cell.counts[kind]++;
         cell.bytes[kind] += record.amount();

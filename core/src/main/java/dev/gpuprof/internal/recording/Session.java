@@ -9,6 +9,8 @@ import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.ProfileBuilder;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.DrainStatus;
+import dev.gpuprof.internal.shim.JavaThreads;
+import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.shim.NativeShim;
 import dev.gpuprof.internal.shim.NativeShim.Command;
 import dev.gpuprof.internal.shim.RecordView;
@@ -50,7 +52,7 @@ public final class Session {
     private final @Nullable Pattern kernelFilter;
     private final Set<Integer> regions = ConcurrentHashMap.newKeySet();
 
-    // Held while folding, which runs users' consumers. The monitor only keeps commands from a released slot.
+    // Held while folding, which runs users' consumers. The monitor only keeps native calls from a released slot.
     private final ReentrantLock folding = new ReentrantLock();
     private final DrainStatus status = new DrainStatus();
     private final ProfileBuilder builder;
@@ -75,6 +77,9 @@ public final class Session {
         Backends backends = Backends.get();
         Session session = new Session(spec, purpose, backends);
         String lines = NativeSpec.of(spec, purpose, session.token, session.timeout, backends);
+        if (purpose == Purpose.TEST) {
+            JavaThreads.allowStacks();
+        }
         Sessions.open(session, () -> {
             int[] opened = {-1};
             String refusal = NativeShim.open(lines, Upcalls.INSTANCE, opened);
@@ -108,10 +113,6 @@ public final class Session {
         if (closed) {
             throw new GpuProfilingException("This recording is closed. Only profile() still works; start a new one.");
         }
-    }
-
-    boolean matches(String kernel) {
-        return kernelFilter == null || kernelFilter.matcher(kernel).matches();
     }
 
     void noteRegion(int id) {
@@ -191,12 +192,39 @@ public final class Session {
             return;
         }
         boolean wasClosed = closed;
+        decideKernels();
         if (status.drain(slot, fold) > 0) {
             builder.endBatch();
             lastRecordNanos = System.nanoTime();
         }
         if (wasClosed && status.outstanding() == 0) {
             finish(snapshot());
+        }
+    }
+
+    /** Matches the names that native code has met since the last time; see launch_filter.h. */
+    private void decideKernels() {
+        if (kernelFilter == null) {
+            return;
+        }
+        for (int name = undecidedKernel(); name >= 0; name = undecidedKernel()) {
+            boolean matches = false;
+            try {
+                matches = kernelFilter.matcher(Names.text(name)).matches();
+            } catch (StackOverflowError e) {
+                listeners.fail(e);
+            }
+            decideKernel(name, matches);
+        }
+    }
+
+    private synchronized int undecidedKernel() {
+        return slot < 0 ? -1 : NativeShim.undecidedKernel(slot);
+    }
+
+    private synchronized void decideKernel(int name, boolean matches) {
+        if (slot >= 0) {
+            NativeShim.decideKernel(slot, name, matches ? 1 : 0);
         }
     }
 

@@ -28,9 +28,10 @@ final class Sessions {
     /** @param takeSlot false if none is free */
     static void open(Session session, BooleanSupplier takeSlot) {
         startThreads();
-        // Registered first, since native code may call up as soon as it has the slot.
+        // Registered first, so that regions opened from here on reach native code by themselves.
         LIVE.put(session.token, session);
         try {
+            RegionStack.recordingStarts();
             while (!takeSlot.getAsBoolean()) {
                 freeSlot();
             }
@@ -38,7 +39,6 @@ final class Sessions {
             remove(session);
             throw e;
         }
-        Region.recordingStarted();
         LockSupport.unpark(drainer);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Callback;
 import com.sun.jna.FunctionMapper;
+import com.sun.jna.JNIEnv;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
@@ -26,8 +27,7 @@ public final class NativeShim {
         KERNEL,
         REGION,
         MARKER,
-        THREAD,
-        CALL_SITE
+        THREAD
     }
 
     /** In the order of recorder.h. */
@@ -37,17 +37,15 @@ public final class NativeShim {
         RELEASE,
         LISTEN,
         STOP_LISTENING,
-        ASK_FOR_SCOPE,
-        STOP_ASKING_FOR_SCOPE,
         STREAM
     }
 
-    /** How native code asks Java; see recording.h. */
+    /** How native code reaches API listeners; see recording.h. */
     public interface Upcall extends Callback {
-        long invoke(int question, long token, int name, long correlation, int status);
+        void invoke(int isEntry, long token, int name, long correlation, int status);
     }
 
-    private static final int INTERFACE_REVISION = 1;
+    private static final int INTERFACE_REVISION = 2;
     private static final int RTLD_NOW = 2;
 
     private NativeShim() {}
@@ -63,9 +61,14 @@ public final class NativeShim {
             NativeLibrary library = NativeLibrary.getInstance(
                     files.library().toString(),
                     Map.of(
-                            Library.OPTION_FUNCTION_MAPPER, toC,
-                            Library.OPTION_STRING_ENCODING, "UTF-8",
-                            Library.OPTION_OPEN_FLAGS, RTLD_NOW));
+                            Library.OPTION_FUNCTION_MAPPER,
+                            toC,
+                            Library.OPTION_STRING_ENCODING,
+                            "UTF-8",
+                            Library.OPTION_ALLOW_OBJECTS,
+                            true,
+                            Library.OPTION_OPEN_FLAGS,
+                            RTLD_NOW));
             checkVersion(library.getFunction("gpuprof_version").invokeString(new Object[0], false));
             Native.register(NativeShim.class, library);
             return files;
@@ -107,6 +110,10 @@ public final class NativeShim {
 
     public static native void drain(int slot, long[] status);
 
+    public static native int undecidedKernel(int slot);
+
+    public static native void decideKernel(int slot, int name, int matches);
+
     public static native String problem(int slot);
 
     public static native String waitingFor(int slot);
@@ -124,4 +131,17 @@ public final class NativeShim {
     public static native void setScope(int region, long externalId, int hasExternalId, int unrecorded);
 
     public static native void mark(String text);
+
+    static native int connect(JNIEnv java);
+
+    static native void setThreadKey(Object thread, long key);
+
+    public static native void assignScope(long key, int region, long externalId, int hasExternalId, int unrecorded);
+
+    public static native void unassignScope(long key);
+
+    /** A String. Declared so, JNA would expect a C text. */
+    static native Object topFrame(JNIEnv java, int stack);
+
+    static native int caller(int stack);
 }

@@ -115,7 +115,7 @@ public final class RecordView {
         return intAt(144);
     }
 
-    public int callSite() {
+    public int stack() {
         return intAt(148);
     }
 
