@@ -78,6 +78,8 @@ constexpr uint16_t kTimeWithheld = 8;  // counting distorted the time
 // denominator, which are summed separately over launches.
 constexpr uint16_t kRatio = 16;
 constexpr uint16_t kChecked = 32;  // the kernel ran under the error checks
+// A Release that came while the recording was muted. It counts only if the allocation did.
+constexpr uint16_t kWhileMuted = 64;
 }  // namespace flag
 
 // The status of an API call whose vendor does not tell how it ended.

@@ -59,7 +59,8 @@ public:
 
     // In place of admit(), for work of which nothing is known yet, from Backend::catchUp() or poll(). Needs the
     // backend. Every open recording then waits for settleReserved(), withdraw() or lose(); withdraw no Kind::Kernel.
-    void reserve(Record& place) noexcept;
+    // A muted recording waits only for a release.
+    void reserve(Record& place, bool isRelease = false) noexcept;
     // Applies the filters and delivers. Launches must come in the order of submission.
     void settleReserved(Record record) noexcept;
     // Those of a record's recordings that have not been given up.

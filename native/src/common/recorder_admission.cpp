@@ -44,7 +44,7 @@ bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
     record.recordings = 0;
     shielded([&] {
         const Scope scope = scopeOf(thread);
-        // Hiding a release would turn a recorded allocation into a leak.
+        // Hiding a release, from any recording, would turn a recorded allocation into a leak.
         const bool isRelease = record.kind == Kind::Release;
         if (scope.unrecorded && !isRelease) return;
 
@@ -54,11 +54,12 @@ bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
             const std::lock_guard lock(mutex_);
             record.sequence = takeSequence();
             if (record.kind == Kind::Kernel || record.kind == Kind::Graph) record.launch = launches_.take();
-            forEach(admitting_, [&](Recording& recording, int slot) {
+            forEach(isRelease ? admitting_ | muted_ : admitting_, [&](Recording& recording, int slot) {
                 const Choice choice = choose(recording, record);
                 if (choice == Choice::Rejected) return;
                 record.recordings |= bitOfSlot(slot);
                 recording.expect(record);
+                if (recording.isMuted) return;
                 recording.prefetchRoom();
                 wantsClock = wantsClock || recording.exactTimesLeft != 0;
                 wantsStack = wantsStack || recording.callSitesLeft != 0;
@@ -73,12 +74,12 @@ bool Recorder::admit(Record& record, ThreadState& thread) noexcept {
     return record.recordings != 0;
 }
 
-void Recorder::reserve(Record& place) noexcept {
+void Recorder::reserve(Record& place, bool isRelease) noexcept {
     shielded([&] {
         const std::lock_guard lock(mutex_);
         place.sequence = takeSequence();
         place.submitted = now();
-        forEach(admitting_, [&](Recording& recording, int slot) {
+        forEach(isRelease ? admitting_ | muted_ : admitting_, [&](Recording& recording, int slot) {
             if ((recording.backends >> place.backend & 1U) == 0) return;
             place.recordings |= bitOfSlot(slot);
             recording.outstanding++;

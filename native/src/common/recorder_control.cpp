@@ -82,6 +82,7 @@ void Recorder::refresh() {
     forEach(open, [&](Recording& recording, int slot) { setMuted(recording, (muted_ & bitOfSlot(slot)) != 0); });
 
     uint32_t wanted = assignedScopes_.empty() ? 0 : kAssignedScopes;
+    forEach(muted_, [&](const Recording& recording, int) { wanted |= recording.domains & bitOf(Domain::Memory); });
     forEach(admitting_, [&](const Recording& recording, int) {
         wanted |= recording.domains;
         if (recording.listening) wanted |= kListener;

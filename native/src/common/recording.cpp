@@ -130,6 +130,7 @@ void Recording::append(const Record& record) {
     if (filling.size() == filling.capacity() && !makeRoomFor(record)) return;
     filling.push_back(record);
     if (record.launch != 0) filling.back().launch = launchIds.idOf(record.launch);
+    if (record.kind == Kind::Release && isMuted) filling.back().flags |= flag::kWhileMuted;
 }
 
 void Recording::drain(DrainStatus& status) {

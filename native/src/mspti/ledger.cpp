@@ -46,12 +46,12 @@ void Ledger::endBatch() {
     }
 }
 
-Ledger::Entry& Ledger::append() {
+Ledger::Entry& Ledger::append(bool isRelease) {
     Batch& batch = batches_.back();
     Entry& entry = batch.entries.emplace_back();
     entry.record.kind = Kind::Mark;  // until it is known: it must not count as a launch
     entry.record.backend = static_cast<uint8_t>(BackendId::Mspti);
-    recorder().reserve(entry.record);
+    recorder().reserve(entry.record, isRelease);
     batch.owners |= entry.record.recordings;
     entries_++;
     return entry;
@@ -96,7 +96,7 @@ bool Ledger::noteCall(uint64_t id, uint32_t thread, unsigned level, NameId opera
 
 void Ledger::add(const Record& work, uint64_t id) {
     if (!recorder().wants(domainOf(work.kind))) return;
-    Entry& entry = append();
+    Entry& entry = append(work.kind == Kind::Release);
     for (const auto& [thread, latest] : latestIdOfThread_) {
         if (id != 0 && latest == id) entry.record.thread = thread;
     }

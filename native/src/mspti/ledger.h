@@ -71,7 +71,7 @@ private:
     };
     using Position = std::list<Batch>::iterator;
 
-    Entry& append();
+    Entry& append(bool isRelease = false);
     void release();
     Position deliver(Position from, Position to);
     void deliver(const Batch& batch, Record record);

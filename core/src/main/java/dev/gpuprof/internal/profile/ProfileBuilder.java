@@ -74,6 +74,9 @@ public final class ProfileBuilder {
                     .add(new RecordView(words, 0));
             return;
         }
+        if (record.has(RecordView.WHILE_MUTED) && !unreleased.containsKey(record.handle())) {
+            return;
+        }
         CallSites.of(record.stack()); // names the site while its class is still loaded
         Cell cell = cellOf(record);
         cell.counts[kind]++;

@@ -18,6 +18,7 @@ public final class RecordView {
     public static final int TIME_WITHHELD = 8;
     public static final int RATIO = 16;
     public static final int CHECKED = 32;
+    public static final int WHILE_MUTED = 64;
 
     /** The status of an API call whose vendor does not tell how it ended. */
     public static final int NO_RETURN_CODE = Integer.MIN_VALUE;
