@@ -1,12 +1,16 @@
 package dev.gpuprof;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gpuprof.internal.recording.Session;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jocl.CL;
 import org.jocl.cl_mem;
 import org.junit.jupiter.api.Test;
@@ -43,6 +47,35 @@ class OverlapTest extends OnDevice {
                     .filteredOn(each -> each.kind() == GpuActivity.Kind.RELEASE)
                     .map(each -> each.bytes().orElseThrow())
                     .containsExactly(100L, 200L, 250L);
+        }
+    }
+
+    @Test
+    void aRecordingWithABlockedConsumerGivesUpItsSlot() throws Exception {
+        CompletableFuture<Boolean> blocked = new CompletableFuture<>();
+        CompletableFuture<Boolean> gate =
+                new CompletableFuture<Boolean>().completeOnTimeout(false, 60, TimeUnit.SECONDS);
+        List<GpuRecording> others = new ArrayList<>();
+        Session stuck = Session.start(GpuConfig.defaults().spec, Session.Purpose.PLAIN);
+        try {
+            stuck.onActivity(activity -> {
+                blocked.complete(true);
+                gate.join();
+            });
+            launch(increment, 200);
+            blocked.get(60, TimeUnit.SECONDS);
+            stuck.abandon();
+            for (int i = 0; i < 64; i++) {
+                others.add(GpuRecording.start(GpuConfig.defaults().withKernelFilter("spin")));
+            }
+            cl.launch(spin);
+
+            assertThat(others).allMatch(other -> other.profile().launches() == 1);
+            assertThatThrownBy(stuck::read).hasMessageStartingWith("The recording was given up");
+            assertThat(gate).as("the consumer is still blocked").isNotDone();
+        } finally {
+            gate.complete(true);
+            others.forEach(GpuRecording::close);
         }
     }
 }

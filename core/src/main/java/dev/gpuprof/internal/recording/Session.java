@@ -42,6 +42,7 @@ public final class Session {
     }
 
     private static final long LONGEST_PAUSE_NANOS = 2_000_000;
+    private static final long ABANDON_PATIENCE_MILLIS = 100;
     private static final AtomicLong TOKENS = new AtomicLong();
 
     final long token = TOKENS.incrementAndGet();
@@ -160,14 +161,34 @@ public final class Session {
     /** Closes, and gives up on work that has not come. */
     public void abandon() {
         close();
-        if (outcome == null && folding.tryLock()) {
-            try {
-                String stuck = waitingFor();
-                finish(() -> {
-                    throw new GpuProfilingException("The recording was given up while waiting for " + stuck + ".");
-                });
-            } finally {
-                folding.unlock();
+        if (outcome == null) {
+            drainOnceFree();
+        }
+        if (outcome == null) {
+            // This needs no lock on folding, which a blocked consumer may hold for ever.
+            String stuck = folding.isLocked() && waitingFor().isEmpty() ? "an activity consumer" : stuckOn();
+            finish(() -> {
+                throw new GpuProfilingException("The recording was given up while waiting for " + stuck + ".");
+            });
+        }
+    }
+
+    // All the work may have come, with the drain thread just folding it.
+    private void drainOnceFree() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (!folding.isHeldByCurrentThread() && folding.tryLock(ABANDON_PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+                try {
+                    drain();
+                } finally {
+                    folding.unlock();
+                }
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
         }
     }
@@ -193,7 +214,10 @@ public final class Session {
         }
         boolean wasClosed = closed;
         decideKernels();
-        if (status.drain(slot, fold) > 0) {
+        if (takeRecords()) {
+            while (copyBatch()) {
+                status.forEachInBatch(fold);
+            }
             builder.endBatch();
             lastRecordNanos = System.nanoTime();
         }
@@ -228,7 +252,18 @@ public final class Session {
         }
     }
 
-    private Supplier<Profile> snapshot() {
+    private synchronized boolean takeRecords() {
+        return slot >= 0 && status.drain(slot) > 0;
+    }
+
+    private synchronized boolean copyBatch() {
+        return slot >= 0 && status.copyBatch();
+    }
+
+    private synchronized Supplier<Profile> snapshot() {
+        if (outcome != null) {
+            return outcome;
+        }
         String problem = NativeShim.problem(slot);
         if (!problem.isEmpty()) {
             return () -> {
@@ -306,6 +341,10 @@ public final class Session {
         long progress = Long.MIN_VALUE;
         long progressAt = System.nanoTime();
         for (long pause = 20_000; ; pause = Math.min(LONGEST_PAUSE_NANOS, pause + pause / 4)) {
+            Supplier<Profile> known = outcome;
+            if (known != null) {
+                return known;
+            }
             NativeShim.poll(0);
             if (!folding.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new GpuProfilingException("An activity consumer has been blocking the recording for "

@@ -11,21 +11,35 @@ public final class DrainStatus {
     private final long[] status = new long[7 + GpuDomain.values().length];
     private final long[] batch = new long[BATCH * RecordView.WORDS];
     private final RecordView view = new RecordView(batch, 0);
+    private Pointer records = new Pointer(0);
+    private long copied;
+    private int inBatch;
 
-    /** Returns how many records there were. The view is valid only during the consumer's call. */
-    public long drain(int slot, Consumer<RecordView> consumer) {
+    /** Takes the records that have come, and returns how many. They stay in the slot's memory. */
+    public long drain(int slot) {
         NativeShim.drain(slot, status);
-        Pointer records = new Pointer(status[0]);
-        long count = status[1];
-        for (long first = 0; first < count; first += BATCH) {
-            int size = (int) Math.min(BATCH, count - first);
-            records.read(first * RecordView.BYTES, batch, 0, size * RecordView.WORDS);
-            for (int i = 0; i < size; i++) {
-                view.moveTo(batch, i);
-                consumer.accept(view);
-            }
+        records = new Pointer(status[0]);
+        copied = 0;
+        return status[1];
+    }
+
+    /** Copies the next few records, if there are any. The slot must not have been released. */
+    public boolean copyBatch() {
+        inBatch = (int) Math.min(BATCH, status[1] - copied);
+        if (inBatch == 0) {
+            return false;
         }
-        return count;
+        records.read(copied * RecordView.BYTES, batch, 0, inBatch * RecordView.WORDS);
+        copied += inBatch;
+        return true;
+    }
+
+    /** The view is valid only during the consumer's call. */
+    public void forEachInBatch(Consumer<RecordView> consumer) {
+        for (int i = 0; i < inBatch; i++) {
+            view.moveTo(batch, i);
+            consumer.accept(view);
+        }
     }
 
     public long awaited() {
