@@ -3,6 +3,7 @@ package dev.gpuprof.contract.cupti;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gpuprof.contract.ContractChecks;
+import dev.gpuprof.contract.PinnedArrayCases;
 import dev.gpuprof.testkernels.CudaToolkit;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,19 @@ class CuptiContractTest {
     @Test
     void counts() {
         Fake.run(folder, jvm -> Fake.machine(jvm, 130001, ""), CounterCases.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"G1", "Serial"})
+    void leavesTheHeapAloneWhileJcudaPinsArrays(String collector) {
+        assumeTrue(System.getProperty("os.arch").equals("amd64"), "needs x86-64, for JCuda's libraries");
+
+        // JCuda unpacks its libraries into the temporary folder, and leaves them there.
+        Fake.run(
+                folder,
+                jvm -> PinnedArrayCases.underPressure(Fake.machine(jvm, 28, ""), collector)
+                        .property("java.io.tmpdir", folder),
+                JcudaCases.class);
     }
 
     @Test
