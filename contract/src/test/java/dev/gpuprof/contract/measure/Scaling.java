@@ -2,9 +2,9 @@ package dev.gpuprof.contract.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gpuprof.internal.cli.compare.Comparison;
+import dev.gpuprof.internal.cli.compare.Judge;
 import dev.gpuprof.internal.cli.compare.ResultSet;
-import dev.gpuprof.internal.cli.compare.Thresholds;
+import dev.gpuprof.internal.cli.compare.Rules;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.recording.Session;
@@ -29,7 +29,7 @@ final class Scaling {
             long before = usedHeap();
             long start = System.nanoTime();
             List<ResultSet> sets = List.of(ResultSet.read(folder, false), ResultSet.read(folder, false));
-            assertThat(Comparison.of(sets.get(0), sets.get(1), Thresholds.NONE).inCommon())
+            assertThat(Judge.compare(sets.get(0), sets.get(1), Rules.NONE).inCommon())
                     .isEqualTo(count);
             double seconds = (System.nanoTime() - start) / 1e9;
             Measure.print(

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Flattens a profile. What was not measured gets a reason instead of a number. */
 public final class Metrics {
@@ -31,6 +32,8 @@ public final class Metrics {
     public static final String API = "api.";
     /** The calls of all functions. It is present only if all were recorded, so one without a metric had no call. */
     public static final String API_CALLS = "apiCalls";
+
+    private static final Pattern QUERY = Pattern.compile(Pattern.quote(API) + ".*(Query|Get|Peek).*");
 
     private final List<Metric> measured = new ArrayList<>();
     private final Map<String, String> notMeasured = new LinkedHashMap<>();
@@ -62,6 +65,11 @@ public final class Metrics {
             addCount(scope, Total.LAUNCHES.label(), "#", kernel::launches);
             addKernelValues(scope, kernel);
         }));
+    }
+
+    /** How often a program polls depends on timing, so such calls are gated only if the recording names them. */
+    public static boolean mayBePolling(String name) {
+        return QUERY.matcher(name).matches();
     }
 
     public List<Metric> measured() {

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** A profile's values, as the lines of a baseline name them. */
 final class Readings {
@@ -32,8 +31,6 @@ final class Readings {
             "communicatedBytes",
             "allocatedBytes",
             "builds");
-    // How often a program polls depends on timing, so these are listed only if the recording names them.
-    private static final Pattern QUERY = Pattern.compile(Pattern.quote(Metrics.API) + ".*(Query|Get|Peek).*");
 
     private final Profile profile;
     private final Map<String, Metric> measured = new TreeMap<>();
@@ -91,8 +88,7 @@ final class Readings {
         // Counters in total would only repeat the kernels' lines.
         boolean isRepeat = metric.scope().equals(Metric.TOTAL)
                 && PortableCounters.find(metric.name()).isPresent();
-        boolean mayVary = profile.spec().apiFunctions() == null
-                && QUERY.matcher(metric.name()).matches();
+        boolean mayVary = profile.spec().apiFunctions() == null && Metrics.mayBePolling(metric.name());
         return !isRepeat && !mayVary && (metric.kind() == Metric.Kind.EXACT || metric.kind() == Metric.Kind.COMPILER);
     }
 

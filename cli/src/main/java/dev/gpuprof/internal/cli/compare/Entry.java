@@ -49,9 +49,17 @@ public record Entry(
      */
     public record Source(Path file, int version, ResultFile.@Nullable Run run, String digest) {}
 
+    /** As people see it. */
+    public static String idOf(ResultFile result) {
+        return subjectOf(result).label();
+    }
+
+    private static Subject subjectOf(ResultFile result) {
+        return new Subject(result.id(), result.kind(), result.isSimulated(), Boolean.TRUE.equals(result.unstableId()));
+    }
+
     static Entry of(Path file, ResultFile result) {
-        Subject subject =
-                new Subject(result.id(), result.kind(), result.isSimulated(), Boolean.TRUE.equals(result.unstableId()));
+        Subject subject = subjectOf(result);
         String digest = Hashes.of(
                 List.of(subject, result.run(), result.outcome(), result.metrics())
                         .toString(),
@@ -139,6 +147,12 @@ public record Entry(
         return metrics.stream()
                 .anyMatch(metric ->
                         metric.kind() == Metric.Kind.EXACT && metric.value().signum() > 0);
+    }
+
+    /** Whether it counts calls that may depend on timing, and that nobody asked for by name. */
+    boolean isUnaskedQuery(Metric metric) {
+        return Metrics.mayBePolling(metric.name())
+                && metrics.stream().anyMatch(each -> each.name().equals(Metrics.API_CALLS));
     }
 
     Set<String> scopes() {

@@ -146,7 +146,8 @@ public final class EntryComparison {
                         && PortableCounters.inputsOf(metric.name()).stream()
                                 .noneMatch(input -> before.containsKey(Metric.key(metric.scope(), input))
                                         || after.containsKey(Metric.key(metric.scope(), input)))
-                : rules.gates(metric.name(), metric.kind());
+                : rules.gates(metric.name(), metric.kind())
+                        && !(base.isUnaskedQuery(metric) && next.isUnaskedQuery(metric));
     }
 
     private void compare(Metric old, Metric now) {

@@ -194,6 +194,7 @@ final class Pairing {
         Map<String, BigDecimal> counts = new HashMap<>();
         entry.metrics().stream()
                 .filter(metric -> metric.kind() == Metric.Kind.EXACT
+                        && !entry.isUnaskedQuery(metric)
                         && (!mixesVersions || entry.wasInVersion1(metric))
                         && (inAll || !FirstUse.MOVING.contains(metric.name())))
                 .forEach(metric -> counts.put(metric.key(), metric.value().stripTrailingZeros()));

@@ -118,6 +118,18 @@ class UngatedTest extends Comparing {
     }
 
     @Test
+    void pollingIsGatedOnlyWhereItWasAskedForByName() throws IOException {
+        String all = metric("total", "apiCalls", "derived", "#", 1);
+        String few = count("api.clGetEventInfo", 1);
+        String many = count("api.clGetEventInfo", 9);
+
+        assertThat(compare(
+                        0, folder(result("T#a", launches(1), all, few)), folder(result("T#a", launches(1), all, many))))
+                .contains("api.clGetEventInfo 1 9");
+        compare(1, folder(result("T#a", launches(1), few)), folder(result("T#a", launches(1), many)));
+    }
+
+    @Test
     void onlyAKernelErrorThatTheBaseLacksIsARegression() throws IOException {
         String clean = with("'kernelErrors':{}", A);
         String old = with("'kernelErrors':{'k.read.1':'a read'}", A);
