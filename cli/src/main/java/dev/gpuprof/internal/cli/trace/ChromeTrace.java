@@ -117,7 +117,7 @@ public final class ChromeTrace {
 
     // Each end binds to the slice that starts at its time.
     private void flow(Place from, Place to) {
-        // A driver's clock can put work just before its submission, and viewers refuse a flow that runs backwards.
+        // Viewers refuse a flow that runs backwards.
         if (to.span().start() < from.span().start()) {
             return;
         }

@@ -18,13 +18,18 @@ public record Span(
         boolean timed,
         @Nullable Event event) {
     public static final String REGION = "region";
+    /** A driver's clock is aligned with the host's only this well, so work can seem to start before its submission. */
+    private static final long CLOCK_ERROR_NANOS = 1_000_000;
 
     static Span of(Event event) {
         Long start = event.start();
         Long end = event.end();
-        return start == null || end == null
-                ? new Span(event.kind(), event.name(), event.submit(), event.submit(), false, event)
-                : new Span(event.kind(), event.name(), start, Math.max(start, end), true, event);
+        if (start == null || end == null) {
+            return new Span(event.kind(), event.name(), event.submit(), event.submit(), false, event);
+        }
+        long early = event.submit() - start;
+        long shift = early > 0 && early <= CLOCK_ERROR_NANOS ? early : 0;
+        return new Span(event.kind(), event.name(), start + shift, Math.max(start, end) + shift, true, event);
     }
 
     public long nanos() {

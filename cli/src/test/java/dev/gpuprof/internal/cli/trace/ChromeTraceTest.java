@@ -125,8 +125,18 @@ class ChromeTraceTest {
     }
 
     @Test
+    void drawsWorkThatSeemsJustEarlyAtItsSubmission() throws IOException {
+        trace(result(0, kernel("early", 10, 7, 20)));
+
+        assertThat(where("cat", "kernel"))
+                .extracting(slice -> nanos(slice, "ts"), slice -> nanos(slice, "dur"))
+                .containsExactly(tuple(10L, 13L));
+        assertThat(flows()).containsExactly("submit early > early");
+    }
+
+    @Test
     void leavesOutAFlowThatWouldRunBackwards() throws IOException {
-        trace(result(0, kernel("early", 10, 9, 20)));
+        trace(result(0, kernel("early", 2_000_000, 9, 20)));
 
         assertThat(where("cat", "kernel")).hasSize(1);
         assertThat(where("cat", "flow")).isEmpty();
