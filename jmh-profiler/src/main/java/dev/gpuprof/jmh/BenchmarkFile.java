@@ -107,7 +107,7 @@ final class BenchmarkFile {
             return;
         }
         ResultFile result =
-                Results.of(subject, now(), last, ForkLink.isLastFork(benchmark) ? Outcome.PASSED : UNFINISHED);
+                Results.of(subject, now(), last, ForkLink.completes(benchmark) ? Outcome.PASSED : UNFINISHED);
         if (ForkLink.forkNumber() > 0) {
             addEarlierForks(ResultsFolder.fileOf(folder(), result));
         }

@@ -25,11 +25,14 @@ final class ForkLink {
     private static final String VERDICT_FILE = "dev.gpuprof.jmh.verdict";
     private static final String RUN_STARTED = "dev.gpuprof.jmh.started";
     private static final String FORK_NUMBER = "dev.gpuprof.jmh.fork";
+    private static final String EARLIER_FORK_FAILED = "dev.gpuprof.jmh.failed";
     private static final String FINE = "fine";
 
     // Shared, in case the profiler was added under both its names.
     private static @Nullable Path verdictFile;
 
+    // JMH goes on to the next fork after one that threw, and only leaves out the callback for its end.
+    private final Map<String, Integer> forksBegun = new HashMap<>();
     private final Map<String, Integer> forksDone = new HashMap<>();
 
     Collection<String> jvmOptions(BenchmarkParams benchmark) {
@@ -44,12 +47,14 @@ final class ForkLink {
         }
         options.add("-D" + VERDICT_FILE + "=" + verdictFile());
         options.add("-D" + RUN_STARTED + "=" + Runs.started());
-        options.add(
-                "-D" + FORK_NUMBER + "=" + (forksDone.getOrDefault(benchmark.id(), 0) - benchmark.getWarmupForks()));
+        int begun = forksBegun.getOrDefault(benchmark.id(), 0);
+        options.add("-D" + FORK_NUMBER + "=" + (begun - benchmark.getWarmupForks()));
+        options.add("-D" + EARLIER_FORK_FAILED + "=" + (forksDone.getOrDefault(benchmark.id(), 0) < begun));
         return options;
     }
 
-    void beforeFork() {
+    void beforeFork(BenchmarkParams benchmark) {
+        forksBegun.merge(benchmark.id(), 1, Integer::sum);
         write(verdictFile(), "");
     }
 
@@ -87,8 +92,9 @@ final class ForkLink {
         return System.getProperty(FORK_NUMBER) == null || forkNumber() == -benchmark.getWarmupForks();
     }
 
-    static boolean isLastFork(BenchmarkParams benchmark) {
-        return forkNumber() >= benchmark.getForks() - 1;
+    /** Whether this is the last fork, and all before it ended well. */
+    static boolean completes(BenchmarkParams benchmark) {
+        return forkNumber() >= benchmark.getForks() - 1 && !Boolean.getBoolean(EARLIER_FORK_FAILED);
     }
 
     private static synchronized Path verdictFile() {

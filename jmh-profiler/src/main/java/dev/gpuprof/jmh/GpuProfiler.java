@@ -66,7 +66,7 @@ public class GpuProfiler implements InternalProfiler, ExternalProfiler {
 
     @Override
     public final void beforeTrial(BenchmarkParams benchmark) {
-        forks.beforeFork();
+        forks.beforeFork(benchmark);
     }
 
     @Override

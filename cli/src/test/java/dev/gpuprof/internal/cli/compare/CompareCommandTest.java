@@ -82,7 +82,7 @@ class CompareCommandTest extends Comparing {
         assertThat(Cli.run("compare", folder(a), folder(a.replace("passed", "failed")))
                         .expect(1))
                 .contains("FAILED T#a");
-        assertThat(Cli.run("compare", base, folder(result("T#c", launches(1)))).expect(2))
+        assertThat(Cli.run("compare", base, folder(result("T#c", launches(7)))).expect(2))
                 .contains("no test or benchmark in common");
         assertThat(Cli.run("compare", jmh(benchmark("avgt", "1")), jmh(benchmark("avgt", "1")))
                         .expect(2))

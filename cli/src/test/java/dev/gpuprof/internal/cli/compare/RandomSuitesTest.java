@@ -8,9 +8,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +89,12 @@ class RandomSuitesTest extends Comparing {
     private Path run(List<Case> suite, Random random, Case failing) throws IOException {
         List<Case> order = new ArrayList<>(suite);
         Collections.shuffle(order, random);
+        // Cases without ids come in the order of their source. PairingTest has those whose source was reordered.
+        Map<String, Deque<Case>> unnamed = suite.stream()
+                .filter(each -> !each.hasId())
+                .collect(Collectors.groupingBy(Case::method, Collectors.toCollection(ArrayDeque::new)));
+        order.replaceAll(
+                each -> each.hasId() ? each : unnamed.get(each.method()).remove());
         Set<Integer> built = new HashSet<>();
         Map<String, Integer> positions = new HashMap<>();
         List<String> results = new ArrayList<>();

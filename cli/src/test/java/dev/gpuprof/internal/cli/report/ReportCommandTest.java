@@ -58,7 +58,9 @@ class ReportCommandTest {
         assertThat(printed.toString().lines())
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("gpuprof: No results in"),
-                        line -> assertThat(line).startsWith("gpuprof: A threshold needs results to compare with."),
+                        line -> assertThat(line)
+                                .startsWith(
+                                        "gpuprof: A threshold, or another option of a comparison, needs results to compare with."),
                         line -> assertThat(line).contains("a.json: it is cut short"),
                         line -> assertThat(line).contains("it would be among the input"),
                         line -> assertThat(line).startsWith("gpuprof: JMH's JSON has no timeline"));
