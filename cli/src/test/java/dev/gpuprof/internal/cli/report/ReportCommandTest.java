@@ -87,6 +87,7 @@ class ReportCommandTest {
                 .flatMap(row -> row.lanes().stream())
                 .flatMap(List::stream)
                 .toList();
+        ResultFile.Event last = result.timeline().get(1999);
         assertThat(timeline.thinned()).isTrue();
         assertThat(bars).hasSizeBetween(50, 105);
         assertThat(bars.stream()
@@ -95,7 +96,7 @@ class ReportCommandTest {
                 .isEqualTo(2000);
         assertThat(bars.get(bars.size() - 1))
                 .extracting(bar -> bar.start() + bar.nanos())
-                .isEqualTo(result.timeline().get(1999).end());
+                .isEqualTo(last.end() + Math.max(0, last.submit() - last.start()));
         assertThat(TimelineData.of(result, 2000).thinned()).isFalse();
     }
 }
