@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Decides which new result stands for which of the base. Whenever that rests on more than the id, it says so. */
 final class Pairing {
     private static final Pattern POSITION = Pattern.compile(" #(\\d{1,9})$");
+    private static final String NUMBERED_BY_VERSION_1 = "version 1 names its cases by position; run both sides with this gpuprof";
     private static final Comparator<Entry> IN_ORDER = Comparator.comparingInt(Entry::execution)
             .thenComparingInt(Pairing::position)
             .thenComparing(Entry::id);
@@ -112,8 +113,11 @@ final class Pairing {
                 && group.all().noneMatch(entry -> entry.module().isEmpty());
         for (Group part : hasModules ? split(group, Entry::module) : List.of(group)) {
             // Version 1 does not say whether a number is that of a repetition.
-            if (part.all()
-                    .anyMatch(entry -> entry.subject().unstableId() || (entry.isOfVersion1() && position(entry) > 0))) {
+            if (part.all().anyMatch(entry -> entry.isOfVersion1() && position(entry) > 0)) {
+                withoutIds(part, IN_ORDER, NUMBERED_BY_VERSION_1);
+                continue;
+            }
+            if (part.all().anyMatch(entry -> entry.subject().unstableId())) {
                 withoutIds(part, IN_ORDER, "its cases have no stable ids; name them with Named.of or toString");
                 continue;
             }
@@ -134,7 +138,7 @@ final class Pairing {
             withoutIds(
                     group,
                     Comparator.comparing(Entry::written).thenComparing(IN_ORDER),
-                    "version 1 names its cases by position; run both sides with this gpuprof");
+NUMBERED_BY_VERSION_1);
         }
     }
 
