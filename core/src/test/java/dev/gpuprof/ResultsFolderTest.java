@@ -57,7 +57,9 @@ class ResultsFolderTest {
     void aBuildListsTheBuildsWhoseFilesItFinds(@TempDir Path cache) throws IOException {
         ResultFile.Run restored = Runs.now(cache, Runs.started());
         Path file = ResultsFolder.write(cache, result("T#gone", restored));
-        Files.copy(file, folder.resolve(file.getFileName())).toFile().setLastModified(0);
+        Path below = Files.createDirectory(folder.resolve("cache"));
+        Files.createSymbolicLink(below.resolve("loop"), folder);
+        Files.copy(file, below.resolve(file.getFileName())).toFile().setLastModified(0);
         Files.writeString(folder.resolve("other.json"), "[").toFile().setLastModified(0);
 
         Path list = Leftovers.note(folder, "test", false, now());

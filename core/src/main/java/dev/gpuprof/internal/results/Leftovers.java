@@ -28,6 +28,9 @@ import java.util.stream.Stream;
 public final class Leftovers {
     public static final String SUFFIX = ".leftovers";
 
+    /** This also ends a walk round a loop of links. */
+    private static final int DEEPEST = 6;
+
     /** What this JVM has put in each list. */
     private static final Map<Path, Set<String>> LISTS = new HashMap<>();
 
@@ -56,8 +59,7 @@ public final class Leftovers {
         }
         // A process's start is known only to the second. Later files are this build's, and need not be read.
         long latest = Instant.parse(now.started()).plus(Runs.LONGEST_GAP).toEpochMilli();
-        List<ResultFile.Run> others = Stream.ofNullable(folder.toFile().listFiles())
-                .flatMap(Arrays::stream)
+        List<ResultFile.Run> others = files(folder.toFile(), DEEPEST)
                 .filter(file -> isOfSeries(file, simulated) && file.lastModified() < latest)
                 .flatMap(file -> head(file.toPath()).stream())
                 .filter(head -> head.kind().equals(kind) && !head.run().stamp().equals(now.stamp()))
@@ -74,6 +76,13 @@ public final class Leftovers {
                         .map(run -> line(kind, simulated, run))
                         .collect(Collectors.toSet()));
         return list;
+    }
+
+    // The commands read subfolders too.
+    private static Stream<File> files(File folder, int depth) {
+        return Stream.ofNullable(folder.listFiles())
+                .flatMap(Arrays::stream)
+                .flatMap(file -> depth > 0 && file.isDirectory() ? files(file, depth - 1) : Stream.of(file));
     }
 
     /** However soon it follows, a JVM that replaces another's file belongs to a later build. Gradle's retries do not. */

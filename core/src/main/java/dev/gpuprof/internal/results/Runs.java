@@ -48,7 +48,7 @@ public final class Runs {
         return MAVEN.isPresent();
     }
 
-    // Surefire's forks belong to the Maven that started them, directly or through a shell.
+    // Surefire's forks belong to the Maven that started them, directly or through a shell. A daemon runs many builds.
     private static Optional<ProcessHandle.Info> maven() {
         return Stream.iterate(
                         Optional.of(ProcessHandle.current()),
@@ -58,6 +58,7 @@ public final class Runs {
                 .map(each -> each.orElseThrow().info())
                 .filter(info ->
                         info.commandLine().orElse("").contains("org.codehaus.plexus.classworlds.launcher.Launcher"))
+                .filter(info -> !info.commandLine().orElse("").contains(" -Dmvnd."))
                 .findFirst();
     }
 

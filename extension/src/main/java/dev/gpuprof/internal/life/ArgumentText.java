@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a test's arguments as texts that are the same in every run, and notes whether it had to leave any out. */
 public final class ArgumentText {
-    private static final Pattern ADDRESS = Pattern.compile("[\\w;]@\\p{XDigit}{4,}\\b|0x\\p{XDigit}{7,}|\\$\\$Lambda");
+    private static final Pattern ADDRESS =
+            Pattern.compile("([A-Z.$]\\w*|;)@\\p{XDigit}{4,}\\b|\\b0x\\p{XDigit}{7,}|\\$\\$Lambda");
     private static final int LONGEST_PLAIN = 1000;
     private static final int LONGEST_COMPOSED = 120;
     private static final int MOST_ELEMENTS_SHOWN = 16;

@@ -1,6 +1,7 @@
 package dev.gpuprof.internal.life;
 
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.ResultsFolder;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ final class Place {
     private final int position;
     private int attempts;
     private boolean awaitsRetry;
+    private boolean hasFailed;
     private int execution;
     private @Nullable Path file;
 
@@ -72,6 +74,14 @@ final class Place {
         }
     }
 
+    static synchronized void fail(String frameworkId, Outcome failure) {
+        BY_FRAMEWORK_ID.forEach((key, place) -> {
+            if (key.name().equals(frameworkId) && place.file != null && !place.hasFailed) {
+                place.store(ResultsFolder.read(place.file).with(draft -> draft.outcome = failure), false);
+            }
+        });
+    }
+
     Path folder() {
         return folder;
     }
@@ -99,6 +109,7 @@ final class Place {
     void store(ResultFile result, boolean mayBeRetried) {
         synchronized (Place.class) {
             awaitsRetry = mayBeRetried;
+            hasFailed = new Outcome(result.outcome(), result.failure()).isFailed();
             execution = execution > 0 ? execution : ResultsFolder.executions(folder, result) + 1;
             ResultFile numbered = result.with(draft -> draft.run = draft.run.inExecution(execution));
             try {

@@ -66,6 +66,11 @@ public final class ProfiledTest {
         Place.clear(Settings.current().resultsDir(), frameworkId);
     }
 
+    /** Corrects the result of a test that has been stored already. It does nothing for any other. */
+    public static void failAfterAll(String frameworkId, Outcome failure) {
+        Place.fail(frameworkId, failure);
+    }
+
     /** Some retrying extensions plan all attempts, and disable those that turn out not to be needed. */
     public static boolean mayBeSpareAttempt(TestName name) {
         return Place.followsAnAttempt(Settings.current().resultsDir(), name);

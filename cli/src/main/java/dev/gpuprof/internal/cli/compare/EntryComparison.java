@@ -102,7 +102,7 @@ public final class EntryComparison {
         if (overcount > 0) {
             rows.add(Row.about(
                     next.id(),
-                    Verdict.NOTED,
+                    Verdict.NOT_MEASURED,
                     "with its batchSize, counts may be " + Units.change(1 + overcount)
                             + " off, and are gated only beyond that"));
         }
@@ -186,16 +186,23 @@ public final class EntryComparison {
         String fixtures = "varies between iterations; keep fixtures out with Gpu.unrecorded()";
         boolean isWorse = Direction.of(old).isWorse(0, now.value().compareTo(old.value()));
         if (change == CountChange.WITHIN_VARIATION && old.isTotal()) {
-            add(Verdict.NOTED, old, now, fixtures);
+            add(isGated ? Verdict.NOT_MEASURED : Verdict.NOTED, old, now, fixtures);
         } else if (change == CountChange.UNCLEAR && isGated && isWorse) {
             addWorse(Verdict.INCONCLUSIVE, old, now, text + ", but " + fixtures);
         } else if (change == CountChange.CHANGED && moved.contains(old.key())) {
             add(Verdict.NOTED, old, now, MOVED);
         } else if (change == CountChange.CHANGED && isGated && isWorse) {
-            addWorse(Verdict.REGRESSED, old, now, text);
+            addWorse(Verdict.REGRESSED, old, now, mayHoldFixture(now) ? text + "; perhaps it " + fixtures : text);
         } else if (change == CountChange.CHANGED) {
             add(isGated ? Verdict.IMPROVED : Verdict.NOTED, old, now, text);
         }
+    }
+
+    // One iteration cannot show that a count varies.
+    private static boolean mayHoldFixture(Metric count) {
+        return count.samples() != null
+                && count.samples().size() == 1
+                && count.value().stripTrailingZeros().scale() > 0;
     }
 
     private void compareWithThreshold(Metric old, Metric now) {

@@ -23,14 +23,22 @@ final class FirstUse {
     static final Set<String> MOVING =
             Set.of(Total.BUILDS.label(), Total.ALLOCATED_BYTES.label(), Metrics.LEAKED_BYTES, Metrics.PEAK_BYTES);
 
+    static final Set<String> UPLOADS =
+            Set.of(Total.BYTES_TO_DEVICE.label(), Total.COPIES_TO_DEVICE.label(), Total.FILLED_BYTES.label());
+
     private static final String BUILDS = Metric.key(Metric.TOTAL, Total.BUILDS.label());
     private static final String ALLOCATED = Metric.key(Metric.TOTAL, Total.ALLOCATED_BYTES.label());
+    private static final String LEAKED = Metric.key(Metric.TOTAL, Metrics.LEAKED_BYTES);
     private static final String PEAK = Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES);
 
     /** @param rises by a metric's key or an error's fingerprint, without zeros */
     private record Change(Pair pair, Map<String, BigDecimal> rises) {
         BigDecimal rise(String key) {
             return rises.getOrDefault(key, BigDecimal.ZERO);
+        }
+
+        boolean hasFirstUse() {
+            return rise(BUILDS).signum() > 0 || rise(ALLOCATED).signum() > 0;
         }
     }
 
@@ -47,13 +55,26 @@ final class FirstUse {
                     .toList();
             List<Entry> added = pairing.added().stream().filter(counts).toList();
             List<Entry> vanished = pairing.vanished().stream().filter(counts).toList();
-            mark(
-                    changes,
-                    Stream.of(Total.BUILDS, Total.ALLOCATED_BYTES)
-                            .filter(total -> hasMoved(total, changes, added, vanished, rules))
-                            .map(total -> Metric.key(Metric.TOTAL, total.label()))
-                            .toList());
+            // An intended build in one test must not turn another red, to which a first use has only moved.
+            List<Change> unaccepted = changes.stream()
+                    .filter(change -> !rules.accepts(change.pair().now().id()) || !change.hasFirstUse())
+                    .toList();
+            for (List<Change> some : List.of(changes, unaccepted)) {
+                mark(
+                        some,
+                        Stream.of(Total.BUILDS, Total.ALLOCATED_BYTES)
+                                .filter(total -> hasMoved(total, some, added, vanished, rules))
+                                .map(total -> Metric.key(Metric.TOTAL, total.label()))
+                                .filter(key -> some.size() == changes.size() || haveKernelInCommon(some, key))
+                                .toList());
+            }
         }
+    }
+
+    /** Whether one of them may have had a first use that the other had not. */
+    static boolean differ(Entry old, Entry now) {
+        Map<String, BigDecimal> rises = rises(new Pair(old, now));
+        return rises.containsKey(BUILDS) || rises.containsKey(ALLOCATED);
     }
 
     /** Metrics' keys and errors' fingerprints. */
@@ -73,7 +94,9 @@ final class FirstUse {
         }
         BigDecimal rise = sum(changes, key);
         // A new test may have taken a build over, which frees no room for another. A deleted one hands its own on.
-        BigDecimal takenOver = key.equals(BUILDS) ? sum(added, key, kernelsOfFallers) : BigDecimal.ZERO;
+        BigDecimal takenOver = key.equals(BUILDS)
+                ? sum(added, key, haveKernelInCommon(changes, key) ? kernelsOfFallers : null)
+                : BigDecimal.ZERO;
         if (rise.signum() == 0 && takenOver.signum() == 0) {
             return true;
         }
@@ -87,30 +110,54 @@ final class FirstUse {
                 <= 0;
     }
 
+    /** Whether a test whose count rose launches a kernel of one whose count fell. */
+    private static boolean haveKernelInCommon(List<Change> changes, String key) {
+        Set<String> ofFallers = kernels(changes, change -> change.rise(key).signum() < 0);
+        return kernels(changes, change -> change.rise(key).signum() > 0).stream()
+                .anyMatch(scope -> !scope.equals(Metric.TOTAL) && ofFallers.contains(scope));
+    }
+
     /** What came along has moved only if all that one test lost, another gained, together with a first use. */
     private void mark(List<Change> changes, List<String> causes) {
         List<Change> movers = changes.stream()
                 .filter(change -> causes.stream().anyMatch(change.rises()::containsKey))
                 .toList();
+        // A test may lose one library's first use and gain another's, so that its own changes point both ways.
         Map<String, BigDecimal> sums = new HashMap<>();
+        Map<String, BigDecimal> sumsOfFollowers = new HashMap<>();
         for (Change mover : movers) {
             mover.rises().forEach((key, rise) -> {
+                sums.merge(key, rise, BigDecimal::add);
                 if (follows(mover, key, causes)) {
-                    sums.merge(key, rise, BigDecimal::add);
+                    sumsOfFollowers.merge(key, rise, BigDecimal::add);
                 }
             });
         }
         for (Change mover : movers) {
-            Set<String> moved = new HashSet<>(causes);
+            Set<String> moved = movedById.computeIfAbsent(mover.pair().now().id(), id -> new HashSet<>());
             mover.rises().keySet().stream()
-                    .filter(key -> follows(mover, key, causes)
-                            && sums.getOrDefault(key, BigDecimal.ONE).signum() == 0)
+                    .filter(key -> isZero(sums, key) || (follows(mover, key, causes) && isZero(sumsOfFollowers, key)))
                     .forEach(moved::add);
-            if (causes.contains(ALLOCATED) && mover.rise(PEAK).compareTo(mover.rise(ALLOCATED)) <= 0) {
+            causes.stream()
+                    .filter(cause -> cause.equals(BUILDS) || mayBeSetUp(mover))
+                    .forEach(moved::add);
+            if (causes.contains(ALLOCATED)
+                    && moved.contains(ALLOCATED)
+                    && mover.rise(PEAK).compareTo(mover.rise(ALLOCATED)) <= 0) {
                 moved.add(PEAK);
             }
-            movedById.put(mover.pair().now().id(), moved);
         }
+    }
+
+    // Otherwise a test's scratch buffer could grow by whatever another's has shrunk.
+    private static boolean mayBeSetUp(Change change) {
+        return change.rise(ALLOCATED).signum() <= 0
+                || change.rise(LEAKED).signum() > 0
+                || change.rise(BUILDS).signum() > 0;
+    }
+
+    private static boolean isZero(Map<String, BigDecimal> sums, String key) {
+        return sums.getOrDefault(key, BigDecimal.ONE).signum() == 0;
     }
 
     private static boolean follows(Change change, String key, List<String> causes) {

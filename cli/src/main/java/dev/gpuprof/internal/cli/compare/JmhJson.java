@@ -6,6 +6,7 @@ import dev.gpuprof.internal.files.JsonFile;
 import dev.gpuprof.internal.files.JsonFile.Node;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
+import dev.gpuprof.internal.results.Metrics;
 import dev.gpuprof.internal.results.Outcome;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.text.Excerpt;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -37,9 +39,50 @@ final class JmhJson {
         }
         // JMH writes the file whole, and no two runs have the same scores.
         String digest = Hashes.of(json.root().toString(), 32);
-        return json.root().items().stream()
+        List<Entry> entries = json.root().items().stream()
                 .map(row -> entry(file, digest, json, row))
                 .toList();
+        Optional<Entry> profiled =
+                entries.stream().filter(entry -> !entry.metrics().isEmpty()).findFirst();
+        return entries.stream()
+                .map(entry -> entry.metrics().isEmpty() && entry.notMeasured().isEmpty()
+                        ? profiled.map(other -> idle(entry, other)).orElse(entry)
+                        : entry)
+                .toList();
+    }
+
+    /** A benchmark without rows did nothing on a device, if another of its run shows that the profiler was on. */
+    private static Entry idle(Entry entry, Entry profiled) {
+        Entry.Subject subject = new Entry.Subject(
+                entry.subject().id(), ResultFile.BENCHMARK, profiled.subject().simulated(), false);
+        List<Metric> zeros = profiled.metrics().stream()
+                .filter(metric -> metric.isTotal()
+                        && metric.kind() == Metric.Kind.EXACT
+                        && !metric.isLowerBound()
+                        && !metric.name().startsWith(Metrics.API))
+                .map(metric -> metric.withSamples(List.of(0.0)))
+                .toList();
+        return new Entry(
+                subject.label(),
+                subject,
+                profiled.source(),
+                entry.outcome(),
+                List.of(),
+                zeros,
+                Map.of(),
+                profiled.kernelErrors() == null ? null : Map.of(),
+                0);
+    }
+
+    // JMH reports the forks that ended well, and leaves out those that threw.
+    private static Outcome outcome(Node row) {
+        Node primary = row.get("primaryMetric");
+        int ended = primary.get("rawData").items().size()
+                + primary.get("rawDataHistogram").items().size();
+        long planned = (long) row.get("forks").number().orElse(0);
+        return ended > 0 && ended < planned
+                ? Outcome.failed("Only " + ended + " of its " + planned + " forks finished. See JMH's output.")
+                : Outcome.PASSED;
     }
 
     private static Entry entry(Path file, String digest, JsonFile json, Node row) {
@@ -98,7 +141,7 @@ final class JmhJson {
                 subject.label(),
                 subject,
                 new Entry.Source(file, isOfVersion1 && !metrics.isEmpty() ? 1 : ResultFile.VERSION, null, digest),
-                Outcome.PASSED,
+                outcome(row),
                 List.of(),
                 isOfVersion1 ? metrics : withZeros(metrics, notMeasured.keySet()),
                 notMeasured,

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.cli.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.cli.Main;
 import dev.gpuprof.internal.cli.compare.Pairing.Pair;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
@@ -231,13 +232,21 @@ public final class Judge {
             unused.add("--counter-threshold");
         }
         rules.tolerances().keySet().stream()
-                .filter(name -> Metric.kindOf(name, true) == Metric.Kind.TIME && !heldToThresholds.containsKey(name))
+                .filter(name -> isGatedOnlyOnRequest(name) && !heldToThresholds.containsKey(name))
                 .forEach(name -> unused.add("--tolerance " + name));
         return unused.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Refused: " + String.join(" and ", unused)
                         + " had nothing to apply to. Measure such values on both "
                         + "sides, on one device, or leave the option out. The simulator has no times.");
+    }
+
+    private static boolean isGatedOnlyOnRequest(String metric) {
+        Metric.Kind kind = Metric.kindOf(metric, true);
+        return !metric.endsWith("*")
+                && (kind == Metric.Kind.TIME
+                        || kind == Metric.Kind.COMPILER
+                        || Backend.ofCounter(metric).isPresent());
     }
 
     private static String withReason(String text, Entry entry) {

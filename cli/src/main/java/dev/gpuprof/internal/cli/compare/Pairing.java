@@ -24,12 +24,25 @@ import java.util.stream.Stream;
 /** Decides which new result stands for which of the base. Whenever that rests on more than the id, it says so. */
 final class Pairing {
     private static final Pattern POSITION = Pattern.compile(" #(\\d{1,9})$");
-    private static final String NUMBERED_BY_VERSION_1 = "version 1 names its cases by position; run both sides with this gpuprof";
+    private static final String NUMBERED_BY_VERSION_1 =
+            "version 1 names its cases by position; run both sides with this gpuprof";
     private static final Comparator<Entry> IN_ORDER = Comparator.comparingInt(Entry::execution)
             .thenComparingInt(Pairing::position)
             .thenComparing(Entry::id);
 
     record Pair(Entry old, Entry now) {}
+
+    /** How alike the counts of two results are, the closest first. */
+    private enum Likeness {
+        IN_ALL,
+        BUT_FOR_FIRST_USE,
+        BUT_FOR_FIRST_USE_AND_UPLOADS;
+
+        boolean disregards(String metric) {
+            return (this != IN_ALL && FirstUse.MOVING.contains(metric))
+                    || (this == BUT_FOR_FIRST_USE_AND_UPLOADS && FirstUse.UPLOADS.contains(metric));
+        }
+    }
 
     /** Results that belong together. Those that are paired leave it. */
     private record Group(List<Entry> olds, List<Entry> nows) {
@@ -135,10 +148,7 @@ final class Pairing {
     private void acrossVersions(Group group) {
         if (group.all().map(Entry::isOfVersion1).distinct().count() > 1
                 && group.all().anyMatch(entry -> entry.isOfVersion1() && (position(entry) > 0 || isDoubled(entry)))) {
-            withoutIds(
-                    group,
-                    Comparator.comparing(Entry::written).thenComparing(IN_ORDER),
-NUMBERED_BY_VERSION_1);
+            withoutIds(group, Comparator.comparing(Entry::written).thenComparing(IN_ORDER), NUMBERED_BY_VERSION_1);
         }
     }
 
@@ -146,12 +156,21 @@ NUMBERED_BY_VERSION_1);
         List<Entry> olds = group.olds().stream().sorted(order).toList();
         List<Entry> nows = group.nows().stream().sorted(order).toList();
         List<Pair> equal = byCounts(new Group(new ArrayList<>(olds), new ArrayList<>(nows)));
-        boolean areAlike =
-                olds.stream().map(old -> counts(old, false)).distinct().count() == 1;
-        if (equal.size() == olds.size()) {
+        boolean areAlike = olds.stream()
+                        .map(old -> counts(old, Likeness.BUT_FOR_FIRST_USE))
+                        .distinct()
+                        .count()
+                == 1;
+        boolean hasMore = nows.size() > olds.size();
+        boolean hasMoreExecutions = hasMore
+                && nows.stream().map(now -> now.subject().id()).distinct().count() == 1;
+        if (equal.size() == olds.size() && !hasMoreExecutions) {
             equal.forEach(this::take);
+            if (hasMore) {
+                notice(nows.get(0), Verdict.NOT_MEASURED, "what looks new may be an old case that changed: " + why);
+            }
             notice(nows.get(0), Verdict.NOTED, "paired by equal counts: " + why);
-        } else if (olds.size() == nows.size()) {
+        } else if (olds.size() == nows.size() || hasMoreExecutions) {
             IntStream.range(0, olds.size()).forEach(i -> take(new Pair(olds.get(i), nows.get(i))));
             notice(nows.get(0), Verdict.NOTED, "paired by position: " + why);
         } else if (areAlike && equal.size() == nows.size()) {
@@ -169,13 +188,13 @@ NUMBERED_BY_VERSION_1);
     /** First those that are equal in all, then those that differ only in what moves with the order of tests. */
     private List<Pair> byCounts(Group group) {
         List<Pair> found = new ArrayList<>();
-        for (boolean inAll : List.of(true, false)) {
+        for (Likeness likeness : Likeness.values()) {
             Set<String> oldIds = new HashSet<>();
             Set<String> newIds = new HashSet<>();
-            for (Group equal : split(group, entry -> counts(entry, inAll))) {
+            for (Group equal : split(group, entry -> counts(entry, likeness))) {
                 for (int i = 0; i < Math.min(equal.olds().size(), equal.nows().size()); i++) {
                     Pair pair = new Pair(equal.olds().get(i), equal.nows().get(i));
-                    if (inAll || launches(pair.old())) {
+                    if (fits(pair, likeness)) {
                         found.add(pair);
                         oldIds.add(pair.old().id());
                         newIds.add(pair.now().id());
@@ -188,22 +207,32 @@ NUMBERED_BY_VERSION_1);
         return found;
     }
 
+    private boolean fits(Pair pair, Likeness likeness) {
+        return switch (likeness) {
+            case IN_ALL -> true;
+            case BUT_FOR_FIRST_USE -> launches(pair.old());
+            case BUT_FOR_FIRST_USE_AND_UPLOADS -> launches(pair.old()) && FirstUse.differ(pair.old(), pair.now());
+        };
+    }
+
     private static boolean launches(Entry entry) {
         return entry.metrics().stream()
                 .anyMatch(metric -> metric.name().equals(Total.LAUNCHES.label())
                         && metric.value().signum() > 0);
     }
 
-    private Object counts(Entry entry, boolean inAll) {
+    private Object counts(Entry entry, Likeness likeness) {
         Map<String, BigDecimal> counts = new HashMap<>();
         entry.metrics().stream()
                 .filter(metric -> metric.kind() == Metric.Kind.EXACT
                         && !entry.isUnaskedQuery(metric)
                         && (!mixesVersions || entry.wasInVersion1(metric))
-                        && (inAll || !FirstUse.MOVING.contains(metric.name())))
+                        && !likeness.disregards(metric.name()))
                 .forEach(metric -> counts.put(metric.key(), metric.value().stripTrailingZeros()));
         // What has no counts equals nothing.
-        return counts.isEmpty() ? entry.source() : List.of(counts, inAll ? entry.errorFingerprints() : Set.of());
+        return counts.isEmpty()
+                ? entry.source()
+                : List.of(counts, likeness == Likeness.IN_ALL ? entry.errorFingerprints() : Set.of());
     }
 
     private void take(Pair pair) {

@@ -49,6 +49,10 @@ public record Rules(
                 : pattern.equals(metric);
     }
 
+    boolean accepts(String id) {
+        return accepted.stream().anyMatch(each -> each.matches(id));
+    }
+
     boolean ignores(String metric) {
         return ignored.stream().anyMatch(pattern -> fits(pattern, metric));
     }

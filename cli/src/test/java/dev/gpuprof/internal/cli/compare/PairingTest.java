@@ -27,6 +27,7 @@ class PairingTest extends Comparing {
     void casesWithoutIdsAreNeverPairedInSilence() throws IOException {
         assertThat(compare(0, cases(10, 100), cases(100, 10))).contains("paired by equal counts");
         assertThat(compare(0, cases(10, 100), cases(10, 500, 100))).contains("paired by equal counts", "1 new");
+        assertThat(compare(1, cases(1, 1), cases(50, 1, 1), "--strict")).contains("may be an old case that changed");
         assertThat(compare(1, cases(10, 100), cases(10, 101))).contains("paired by position", "REGRESSED T#m #2");
         assertThat(compare(1, cases(10, 100), cases(5, 50, 500))).contains("cannot pair 2 results with 3");
         assertThat(compare(1, cases(10, 10), cases(10))).contains("VANISHED");
@@ -65,6 +66,8 @@ class PairingTest extends Comparing {
         assertThat(compare(1, executions, folder(in(".", 1, 10), in(".", 2, 9))))
                 .contains("REGRESSED T#a (execution 2)");
         compare(1, executions, folder(in(".", 1, 7)));
+        compare(1, folder(in(".", 1, 7)), folder(in(".", 1, 50), in(".", 2, 7)));
+        compare(0, folder(in(".", 1, 7)), folder(in(".", 1, 7), in(".", 2, 50)));
     }
 
     @Test
@@ -109,5 +112,44 @@ class PairingTest extends Comparing {
         // Nor does a build that a new test took over.
         compare(1, base, folder(using("T#new", 1, 64, "k"), using("T#a", 0, 0, "k"), using("T#b", 1, 0, "k")));
         compare(0, base, folder(using("T#new", 1, 0, "j"), using("T#a", 0, 0, "k"), using("T#b", 1, 64, "k")));
+    }
+
+    @Test
+    void aNewTestThatTakesOverABuildFreesNoRoomForAnUnrelatedOne() throws IOException {
+        compare(
+                1,
+                folder(using("T#a", 1, 0, "k"), using("T#other", 0, 0, "x")),
+                folder(using("T#new", 1, 0, "j"), using("T#a", 0, 0, "k"), using("T#other", 1, 0, "x")));
+    }
+
+    @Test
+    void firstUsesMayCrossBeRenamedOrMeetAnAcceptedChange() throws IOException {
+        Path base = folder(using("T#a", 1, 64, "k"), using("T#b", 0, 0, "k"), using("T#c", 0, 0, "j"));
+
+        compare(0, base, folder(using("T#z", 0, 0, "k"), using("T#b", 1, 64, "k"), using("T#c", 0, 0, "j")));
+        Path moved = folder(using("T#a", 0, 0, "k"), using("T#b", 1, 64, "k"), using("T#c", 1, 0, "j"));
+        compare(1, base, moved);
+        compare(0, base, moved, "--accept", "T#c");
+        compare(1, base, moved, "--accept", "T#b");
+        compare(
+                0,
+                folder(using("T#a", 1, 8, "k"), using("T#b", 2, 4, "k"), using("T#c", 0, 0, "k")),
+                folder(using("T#a", 0, 0, "k"), using("T#b", 1, 8, "k"), using("T#c", 2, 4, "k")));
+    }
+
+    private static String allocating(String id, long allocated, long kept) {
+        return result(id, launches(1), count("allocatedBytes", allocated), count("leakedBytes", kept));
+    }
+
+    @Test
+    void oneTestsSmallerScratchBufferDoesNotPayForAnothersLargerOne() throws IOException {
+        compare(
+                1,
+                folder(allocating("T#a", 64, 0), allocating("T#b", 1, 0)),
+                folder(allocating("T#a", 1, 0), allocating("T#b", 50, 0)));
+        compare(
+                0,
+                folder(allocating("T#a", 64, 32), allocating("T#b", 0, 0)),
+                folder(allocating("T#a", 0, 0), allocating("T#b", 32, 32)));
     }
 }

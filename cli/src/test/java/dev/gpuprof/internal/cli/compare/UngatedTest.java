@@ -88,6 +88,7 @@ class UngatedTest extends Comparing {
         assertThat(compare(2, folder(A), folder(A), "--counter-threshold", "5%"))
                 .contains("--counter-threshold had nothing");
         compare(2, folder(A), folder(A), "--tolerance", "kernelTime=5%");
+        compare(2, folder(A), folder(A), "--tolerance", "instructions=5%");
     }
 
     @ParameterizedTest
@@ -145,6 +146,18 @@ class UngatedTest extends Comparing {
     }
 
     @Test
+    void jmhsJsonShowsAForkThatThrewAndABenchmarkThatWasIdle() throws IOException {
+        String busy = benchmark("avgt", "1", row("gpu.launches", "#/op", 2, "2,2,2"));
+        String idle = benchmark("avgt", "2");
+
+        assertThat(compare(1, jmh(busy), jmh(busy.replace("'threads'", "'forks':2,'threads'"))))
+                .contains("Only 1 of its 2 forks finished");
+        compare(0, jmh(busy, idle), jmh(busy, idle), "--strict");
+        assertThat(compare(1, jmh(busy, idle), jmh(busy, busy.replace("'n':'1'", "'n':'2'"))))
+                .contains("REGRESSED Gemm.run[n=2] avgt launches");
+    }
+
+    @Test
     void aCountThatVariesExcusesNoLargeRise() throws IOException {
         Path base = jmh(benchmark("avgt", "1", row("gpu.launches", "#/op", 2, "1,2,3")));
 
@@ -162,7 +175,7 @@ class UngatedTest extends Comparing {
                         0,
                         base,
                         jmh(benchmark("avgt", "1", rounding, row("gpu.launches", "#/op", 22.2, "22.2,22.2,22.2")))))
-                .contains("batchSize");
+                .contains("1 not measured: with its batchSize");
         compare(1, base, jmh(benchmark("avgt", "1", rounding, row("gpu.launches", "#/op", 24, "23,24,25"))));
     }
 }
