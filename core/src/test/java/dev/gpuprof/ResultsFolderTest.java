@@ -55,11 +55,15 @@ class ResultsFolderTest {
 
     @Test
     void aBuildListsTheBuildsWhoseFilesItFinds(@TempDir Path cache) throws IOException {
-        ResultFile.Run restored = Runs.now(cache, Runs.started());
+        ResultFile.Run restored = Runs.now(cache, EARLIER);
         Path file = ResultsFolder.write(cache, result("T#gone", restored));
         Path below = Files.createDirectory(folder.resolve("cache"));
         Files.createSymbolicLink(below.resolve("loop"), folder);
         Files.copy(file, below.resolve(file.getFileName())).toFile().setLastModified(0);
+        Path ofModule = folder.resolve("module");
+        ResultsFolder.write(ofModule, result("T#current", Runs.now(ofModule, Runs.started())))
+                .toFile()
+                .setLastModified(0);
         Files.writeString(folder.resolve("other.json"), "[").toFile().setLastModified(0);
 
         Path list = Leftovers.note(folder, "test", false, now());

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.gpuprof.GpuRecording;
 import dev.gpuprof.assertj.GpuAssertions;
 import dev.gpuprof.internal.results.ResultFile;
+import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Needs;
 import java.nio.file.Path;
 import java.util.Map;
@@ -26,8 +27,10 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
@@ -35,6 +38,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
 import org.opentest4j.TestAbortedException;
 
 /** A test has one results file, with the outcome that JUnit reports for its last attempt. */
@@ -147,6 +153,42 @@ class FinalOutcomeTest {
                         entry("Late#assumes", "skipped"),
                         entry("Early#neverRuns[3]", "failed"),
                         entry("Elsewhere", "skipped"));
+    }
+
+    static class FailsDynamicTests implements InvocationInterceptor {
+        @Override
+        public void interceptDynamicTest(
+                Invocation<Void> invocation, DynamicTestInvocationContext test, ExtensionContext context)
+                throws Throwable {
+            invocation.proceed();
+            assertThat(context.getDisplayName()).isEqualTo("good");
+        }
+    }
+
+    @ExtendWith(FailsDynamicTests.class)
+    @GpuProfiled
+    static class Intercepted {
+        @TestFactory
+        Stream<DynamicTest> factory() {
+            return Stream.of("good", "bad").map(name -> DynamicTest.dynamicTest(name, () -> launch(1)));
+        }
+
+        // Only a launcher loads listeners.
+        public static void main(String[] arguments) {
+            LauncherFactory.create()
+                    .execute(LauncherDiscoveryRequestBuilder.request()
+                            .selectors(DiscoverySelectors.selectClass(Intercepted.class))
+                            .configurationParameter("gpuprof.resultsDir", ".")
+                            .build());
+        }
+    }
+
+    @Test
+    void aDynamicTestThatAnOuterInterceptorFailsHasFailed() {
+        new ChildJvm(Intercepted.class).in(folder).run().succeeded();
+
+        assertThat(outcomes(new Run(null, folder)))
+                .contains(entry("Intercepted#factory[good]", "passed"), entry("Intercepted#factory[bad]", "failed"));
     }
 
     /** As JUnit Pioneer's does it: a failed attempt is aborted, and another invocation follows. */

@@ -25,10 +25,11 @@ final class Scaling {
     static void measure() throws IOException {
         Profile small = record(20);
         for (int count : new int[] {1000, 1000, 10_000}) {
-            Path folder = write("scaling-" + count, count, small);
+            Path base = write("scaling-base-" + count, count, small);
+            Path next = write("scaling-new-" + count, count, small);
             long before = usedHeap();
             long start = System.nanoTime();
-            List<ResultSet> sets = List.of(ResultSet.read(folder, false), ResultSet.read(folder, false));
+            List<ResultSet> sets = List.of(ResultSet.read(base, false), ResultSet.read(next, false));
             assertThat(Judge.compare(sets.get(0), sets.get(1), Rules.NONE).inCommon())
                     .isEqualTo(count);
             double seconds = (System.nanoTime() - start) / 1e9;

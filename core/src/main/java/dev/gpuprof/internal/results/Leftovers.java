@@ -62,7 +62,9 @@ public final class Leftovers {
         List<ResultFile.Run> others = files(folder.toFile(), DEEPEST)
                 .filter(file -> isOfSeries(file, simulated) && file.lastModified() < latest)
                 .flatMap(file -> head(file.toPath()).stream())
-                .filter(head -> head.kind().equals(kind) && !head.run().stamp().equals(now.stamp()))
+                // Whatever its origin: another module of this build may write to a subfolder.
+                .filter(head ->
+                        head.kind().equals(kind) && !head.run().started().equals(now.started()))
                 .map(Head::run)
                 .toList();
         boolean continuesBuild = mayContinue(others, now);
