@@ -40,8 +40,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LowerBoundAssertTest {
     private static final long LIMIT = 120;
     private static final String WHY = "Not measured: only a part was seen.";
+    // The last would make every later failure in this JVM print all threads.
     private static final Set<String> NOT_ABOUT_THE_VALUE =
-            Set.of("descriptionText", "getWritableAssertionInfo", "hashCode");
+            Set.of("descriptionText", "getWritableAssertionInfo", "hashCode", "withThreadDumpOnError");
 
     // One for all, since each new one builds its proxies' classes again.
     private final GpuSoftAssertions softly = new GpuSoftAssertions();
