@@ -6,7 +6,34 @@
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>
+  <!-- Javadoc is required only where users read it: in the main source of the public packages. -->
+  <module name="SuppressionSingleFilter">
+    <property name="id" value="publicJavadoc"/>
+    <property name="files" value="^(?!.*/src/main/java/(gpu|dev/gpuprof/((assertj|junit|jmh)/)?[^/]+)\.java$)"/>
+  </module>
   <module name="TreeWalker">
+    <module name="MissingJavadocPackage">
+      <property name="id" value="publicJavadoc"/>
+    </module>
+    <module name="MissingJavadocType">
+      <property name="id" value="publicJavadoc"/>
+      <property name="scope" value="protected"/>
+    </module>
+    <module name="MissingJavadocMethod">
+      <property name="id" value="publicJavadoc"/>
+      <property name="scope" value="protected"/>
+    </module>
+    <module name="JavadocVariable">
+      <property name="id" value="publicJavadoc"/>
+      <property name="accessModifiers" value="public, protected"/>
+    </module>
+    <module name="JavadocStyle">
+      <property name="id" value="publicJavadoc"/>
+      <property name="scope" value="protected"/>
+      <property name="checkEmptyJavadoc" value="true"/>
+      <!-- The compiler checks the markup and the links; see the profile "typecheck". -->
+      <property name="checkHtml" value="false"/>
+    </module>
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="RedundantImport"/>

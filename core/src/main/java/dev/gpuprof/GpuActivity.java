@@ -9,21 +9,39 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** One recorded event. What does not apply to it, or was not measured, is empty. */
+/**
+ * One recorded event, such as a kernel launch or a copy. A value that does not apply to the event, or that was not
+ * measured, is empty.
+ *
+ * @see GpuProfile#activities()
+ * @see GpuRecording#onActivity
+ */
 public final class GpuActivity {
-    /** What happened. */
+    /** Says what happened in an activity. */
     public enum Kind {
+        /** A kernel was launched. */
         KERNEL,
+        /** Bytes were copied from the host to a device. */
         COPY_TO_DEVICE,
+        /** Bytes were copied from a device to the host. */
         COPY_FROM_DEVICE,
+        /** Bytes were copied from one place in device memory to another. */
         COPY_WITHIN_DEVICE,
+        /** Memory was made visible to both the host and a device, which may or may not have copied it. */
         MAP,
+        /** Device memory was filled with a pattern. */
         FILL,
+        /** Device memory was allocated. */
         ALLOCATION,
+        /** Device memory was released. */
         RELEASE,
+        /** A program was compiled or linked, or a CUDA module was loaded. */
         BUILD,
+        /** A collective operation, such as an all-reduce, ran between devices. */
         COMMUNICATION,
+        /** The program called a function of the vendor's API. */
         API_CALL,
+        /** The program set a marker, with {@link Gpu#mark} or with the vendor's own library. */
         MARK
     }
 
@@ -33,103 +51,143 @@ public final class GpuActivity {
         this.activity = activity;
     }
 
+    /** Returns what happened. */
     public Kind kind() {
         return activity.kind();
     }
 
-    /** The kernel, the API function, the collective operator or the marker's text. */
+    /**
+     * Returns the name of the kernel or of the collective operation, or the text of the marker. For other kinds it
+     * returns the name of the API function or of the driver's operation.
+     */
     public String name() {
         return activity.name();
     }
 
-    /** More about it: a kernel's or a build's program and options, or a collective's group, type and count. */
+    /**
+     * Returns what else the back end tells. On OpenCL, that is the program and the build options of a kernel or a
+     * build. On Ascend, it includes a kernel's type, and a collective operation's group, data type and count.
+     */
     public Optional<String> detail() {
         return activity.detail();
     }
 
-    /** Shared by an API call and the work that it submitted. */
+    /** Returns a number that an API call shares with the work that it submitted. */
     public long correlationId() {
         return activity.correlationId();
     }
 
-    /** A launch's number among all the recording's launches, filtered out or not, counted from 1. */
+    /**
+     * Returns the number of this launch among all the launches made during the recording, counted from 1. Launches that
+     * a filter left out are numbered too. It is empty unless the activity is a kernel launch.
+     *
+     * @see GpuConfig#withLaunchIds
+     */
     public OptionalLong launchId() {
         return activity.launchId();
     }
 
-    /** The operating system's id of the submitting thread; for a virtual thread, of its carrier. */
+    /**
+     * Returns the operating system's id of the thread that submitted the work, which differs from the id of the Java
+     * thread. For a virtual thread it is the id of the carrier thread.
+     */
     public long threadId() {
         return activity.threadId();
     }
 
-    /** The first 15 bytes of that thread's name. */
+    /** Returns the operating system's name for the submitting thread, which has at most 15 bytes. */
     public String threadName() {
         return activity.threadName();
     }
 
-    /** The regions that were open, the outermost first. */
+    /** Returns the names of the {@linkplain Gpu#region(String) regions} that were open, with the outermost first. */
     public List<String> regions() {
         return activity.regions();
     }
 
-    /** The id given to the innermost {@link Gpu#region(String, long)}. */
+    /** Returns the id of the innermost open region that {@linkplain Gpu#region(String, long) was given one}. */
     public OptionalLong externalId() {
         return activity.externalId();
     }
 
-    /** The application's frame, such as {@code Solver.step(Solver.java:42)}. Only in JUnit tests. */
+    /**
+     * Returns the line of the application that submitted the work, such as {@code Solver.step(Solver.java:42)}. Only
+     * the first 1,000 activities of a {@code @GpuProfiled} test, and of each block that it measures, have one.
+     */
     public Optional<String> callSite() {
         return activity.callSite();
     }
 
+    /** Returns the device, or nothing if the activity belongs to no single device. */
     public Optional<GpuDevice> device() {
         return activity.device().map(GpuDevice::new);
     }
 
-    /** Tells the queues (streams) of a device apart. */
+    /** Returns a number that tells the queues (on CUDA, the streams) of a device apart, if the activity used one. */
     public OptionalInt queue() {
         return activity.queue();
     }
 
+    /**
+     * Returns how many bytes were copied, mapped, filled, allocated, released or communicated. It is empty for a
+     * launch, a build, an API call and a marker.
+     */
     public OptionalLong bytes() {
         return activity.bytes();
     }
 
+    /** Returns the sizes of a kernel launch, if the back end reports them. */
     public Optional<LaunchShape> shape() {
         return activity.shape().map(LaunchShape::new);
     }
 
-    /** An API call's or a build's return code, or the error that a command ended with. */
+    /**
+     * Returns the vendor's return code of an API call or a build, or the error with which a command failed on the
+     * device. It is empty for a command that succeeded, and where the vendor reports no code.
+     */
     public OptionalInt returnCode() {
         return activity.returnCode();
     }
 
     /**
-     * When the host submitted it, on the clock of {@link System#nanoTime()}. Empty if it was submitted past
-     * {@link GpuConfig#withActivityLimit} with no listener, and took the place of earlier work that ended later or was
-     * refused.
+     * Returns when the host submitted the work, on the clock of {@link System#nanoTime()}. Every activity has this
+     * time, so the result is never empty.
      */
     public OptionalLong submitNanos() {
         return activity.submitNanos();
     }
 
-    /** When it started, moved onto the clock of {@link System#nanoTime()}. */
+    /**
+     * Returns when the work started, converted to the clock of {@link System#nanoTime()}. It is empty whenever
+     * {@link #duration()} is.
+     */
     public OptionalLong startNanos() {
         return activity.isTimed() ? OptionalLong.of(activity.startNanos()) : OptionalLong.empty();
     }
 
+    /**
+     * Returns when the work ended, converted to the clock of {@link System#nanoTime()}. It is empty whenever
+     * {@link #duration()} is.
+     */
     public OptionalLong endNanos() {
         return activity.isTimed() ? OptionalLong.of(activity.endNanos()) : OptionalLong.empty();
     }
 
-    /** Exactly as the device measured it. */
+    /**
+     * Returns how long the work took: by the device's clock for work on a device, and by the host's clock for an API
+     * call. It is empty if no time was measured, as for a kernel on the simulator, a launch that failed, or a launch
+     * whose time was distorted by collecting hardware counters.
+     */
     public Optional<Duration> duration() {
         return activity.isTimed()
                 ? Optional.of(Duration.ofNanos(activity.endNanos() - activity.startNanos()))
                 : Optional.empty();
     }
 
-    /** The counts of this one launch, by counter name. */
+    /**
+     * Returns the {@linkplain GpuCounter counts} of this one launch, by name. The map holds no ratios, and is empty if
+     * nothing was counted.
+     */
     public Map<String, Long> counters() {
         return activity.counters();
     }

@@ -5,7 +5,10 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
 
-/** A profile's activities, which cannot be changed. Past {@link GpuConfig#withActivityLimit}, it is cut. */
+/**
+ * An unmodifiable list of a profile's activities, in the order of their submission. A recording keeps only as many as
+ * {@link GpuConfig#withActivityLimit} allows, so check {@link #isCut()} before relying on the list to be complete.
+ */
 public final class GpuActivityList extends AbstractList<GpuActivity> implements RandomAccess {
     private final List<Activity> activities;
     private final long omitted;
@@ -15,12 +18,14 @@ public final class GpuActivityList extends AbstractList<GpuActivity> implements 
         this.omitted = omitted;
     }
 
-    /** Whether activities were left out. The profile's totals include them all the same. */
+    /**
+     * Returns whether activities were left out because of the limit. The profile's totals include them all the same.
+     */
     public boolean isCut() {
         return omitted > 0;
     }
 
-    /** How many activities were left out. */
+    /** Returns how many activities were left out because of the limit. */
     public long omitted() {
         return omitted;
     }

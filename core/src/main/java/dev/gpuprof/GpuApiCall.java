@@ -5,7 +5,7 @@ import dev.gpuprof.internal.shim.RecordView;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** The entry into, or the exit from, a function of the vendor's API. */
+/** Tells a {@link GpuApiListener} that the program is entering or leaving a function of the vendor's API. */
 public final class GpuApiCall {
     private final ApiEvent event;
 
@@ -13,21 +13,28 @@ public final class GpuApiCall {
         this.event = event;
     }
 
+    /** Returns the name of the function, such as {@code clEnqueueReadBuffer}. */
     public String function() {
         return event.function();
     }
 
-    /** True on entry, false on exit. */
+    /** Returns true if the function is about to run, and false if it has just returned. */
     public boolean isEntry() {
         return event.isEntry();
     }
 
-    /** The same on entry and exit, and in the activities that the call submitted. */
+    /**
+     * Returns a number that is the same on entry and on exit, and that the work submitted by this call reports as its
+     * {@link GpuActivity#correlationId()}.
+     */
     public long correlationId() {
         return event.correlationId();
     }
 
-    /** The vendor's code, where 0 is success. Empty on entry, and on Ascend, whose vendor gives none. */
+    /**
+     * Returns the vendor's return code, where 0 means success. It is empty on entry, and on Ascend, whose profiling
+     * library reports no codes.
+     */
     public OptionalInt returnCode() {
         return event.isEntry() || event.returnCode() == RecordView.NO_RETURN_CODE
                 ? OptionalInt.empty()

@@ -11,8 +11,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a recording records. Each method returns a new config and leaves this one usable. None checks its values:
- * {@link #validate()} does, all at once.
+ * Says what a {@link GpuRecording} records. Start from {@link #defaults()}.
+ *
+ * <pre>{@code
+ * GpuConfig config = GpuConfig.defaults().withKernelFilter("relax").withLaunchRange(3, 10);
+ * }</pre>
+ *
+ * <p>A config is immutable, and each method returns a changed copy. A {@code with} method replaces a value, and a
+ * {@code plus} method adds to it. These methods do not check their values: {@link #validate()} and
+ * {@link GpuRecording#start} report all mistakes at once.
+ *
+ * <p>A launch is recorded only if it passes every filter. If kernels ran and none passed, the profile's values throw.
  */
 public final class GpuConfig {
     private static final GpuConfig DEFAULTS = new GpuConfig(Spec.DEFAULTS);
@@ -23,37 +32,54 @@ public final class GpuConfig {
         this.spec = spec;
     }
 
-    /** Every domain but {@code API} and {@code MARKER}, with no filter and no hardware counter. */
+    /**
+     * Returns a config that records every domain except {@link GpuDomain#API} and {@link GpuDomain#MARKER}, with no
+     * filter and no hardware counter.
+     */
     public static GpuConfig defaults() {
         return DEFAULTS;
     }
 
-    /** Also collects these counters: portable names, or a vendor's with its prefix. */
+    /**
+     * Returns a config that also collects these counters. {@link GpuCounter} lists their names. The simulator collects
+     * all of its counters without being asked. On hardware, counting distorts the times of kernels, so those times are
+     * then not reported.
+     */
     public GpuConfig plusCounters(String... names) {
         return change(draft -> draft.counters.addAll(List.of(names)));
     }
 
-    /** Records only these domains. */
+    /** Returns a config that records only these domains. Reading a value of another domain throws. */
     public GpuConfig withDomains(GpuDomain... domains) {
         return change(draft -> draft.domains.clear()).plusDomains(domains);
     }
 
-    /** Also records these domains. */
+    /** Returns a config that records these domains as well as its present ones. */
     public GpuConfig plusDomains(GpuDomain... domains) {
         return change(draft -> draft.domains.addAll(List.of(domains)));
     }
 
-    /** Switches {@link GpuDomain#API} on, for these functions only. It narrows API listeners too. */
+    /**
+     * Returns a config that has {@link GpuDomain#API} on, for these functions only. Listeners that are given to
+     * {@link GpuRecording#onApiCall} are then told only of these functions too.
+     */
     public GpuConfig withApiFunctions(String... functions) {
         return change(draft -> draft.apiFunctions = List.of(functions)).plusDomains(GpuDomain.API);
     }
 
-    /** Records only launches of kernels whose whole name matches. */
+    /**
+     * Returns a config that records only the kernels whose whole name matches this regular expression. The name of a
+     * C++ kernel is its full signature, such as {@code void ns::scale<float>(float*)}.
+     */
     public GpuConfig withKernelFilter(String regex) {
         return change(draft -> draft.kernelFilter = requireNonNull(regex));
     }
 
-    /** Records only these of the launches that pass the name and device filters: counted from 1, both included. */
+    /**
+     * Returns a config that records only the launches from {@code first} to {@code last}, both included. The launches
+     * that pass the kernel filter and the device filter are counted, starting at 1. Use {@link Long#MAX_VALUE} to leave
+     * the end open.
+     */
     public GpuConfig withLaunchRange(long first, long last) {
         return change(draft -> {
             draft.firstLaunch = first;
@@ -61,37 +87,59 @@ public final class GpuConfig {
         });
     }
 
-    /** Records only the launches with these {@linkplain GpuActivity#launchId() ids}. */
+    /**
+     * Returns a config that records only the launches with these {@linkplain GpuActivity#launchId() ids}. Unlike a
+     * launch range, ids count all launches, whatever the other filters say.
+     */
     public GpuConfig withLaunchIds(long... ids) {
         return change(draft -> draft.launchIds = Arrays.stream(ids).boxed().toList());
     }
 
-    /** Records only this device of {@link Gpu#devices()}. */
+    /**
+     * Returns a config that records only the device at this position of {@link Gpu#devices()}, and the activities that
+     * belong to no single device.
+     */
     public GpuConfig withDevice(int index) {
         return change(draft -> draft.device = index);
     }
 
-    /** How much may wait to be drained before records are lost: 168 bytes each, 32 MiB by default. */
+    /**
+     * Returns a config with this size, in bytes, for the native buffer in which activities wait until gpuprof's
+     * background thread collects them. An activity takes 168 bytes. The default is 32 MiB, and the maximum is 2 GiB. If
+     * the buffer overflows, the values of the affected domains throw.
+     */
     public GpuConfig withBufferSize(long bytes) {
         return change(draft -> draft.bufferSize = bytes);
     }
 
-    /** How long a record waits, at most, to be drained while nobody reads: 10 ms by default. */
+    /**
+     * Returns a config in which gpuprof's background thread collects finished activities at least this often. The
+     * default is 10 ms. Reading a profile collects them at once.
+     */
     public GpuConfig withFlushPeriod(Duration period) {
         return change(draft -> draft.flushPeriod = requireNonNull(period));
     }
 
-    /** How many activities {@link GpuProfile#activities()} keeps: 100,000 by default. Totals have no limit. */
+    /**
+     * Returns a config that keeps at most this many activities for {@link GpuProfile#activities()}. The default is
+     * 100,000. Totals and statistics cover all activities, whatever the limit.
+     */
     public GpuConfig withActivityLimit(int limit) {
         return change(draft -> draft.activityLimit = limit);
     }
 
-    /** How long a read waits for work that makes no progress. The default is {@code gpuprof.timeout}. */
+    /**
+     * Returns a config in which reading a profile fails once the submitted work has made no progress for this long. The
+     * default is the setting {@code gpuprof.timeout}, which is 30 seconds unless it is set.
+     */
     public GpuConfig withTimeout(Duration timeout) {
         return change(draft -> draft.timeout = requireNonNull(timeout));
     }
 
-    /** Everything that is wrong with this config on this machine. It starts no recording. */
+    /**
+     * Returns everything that is wrong with this config on this machine, such as a misspelt counter or a missing
+     * device. The list is empty if all is well. This starts no recording.
+     */
     public List<GpuProblem> validate() {
         return Validation.of(spec).findings().stream()
                 .map(finding -> new GpuProblem(finding.isError(), finding.message()))

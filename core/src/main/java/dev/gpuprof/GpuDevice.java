@@ -4,7 +4,10 @@ import dev.gpuprof.internal.backend.Device;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A device, as one back end sees it. */
+/**
+ * A device, as one back end sees it. A GPU that two back ends can watch, such as OpenCL's and CUDA's, appears twice in
+ * {@link Gpu#devices()}.
+ */
 public final class GpuDevice {
     private final Device device;
 
@@ -12,21 +15,25 @@ public final class GpuDevice {
         this.device = device;
     }
 
-    /** Its position in {@link Gpu#devices()}. */
+    /** Returns the position of this device in {@link Gpu#devices()}, counted from 0. */
     public int index() {
         return device.index();
     }
 
+    /** Returns the name that the driver gives the device. */
     public String name() {
         return device.name();
     }
 
-    /** The back end's name, as in {@code gpuprof.backend}. */
+    /**
+     * Returns the name of the back end that watches this device, such as {@code opencl} or {@code cupti}. The setting
+     * {@code gpuprof.backend} takes the same names.
+     */
     public String backend() {
         return device.backend().label();
     }
 
-    /** The counters that can be collected on it. */
+    /** Returns the counters that can be collected on this device. The list is empty if it has none. */
     public List<GpuCounter> counters() {
         return device.counters().values().stream().map(GpuCounter::new).toList();
     }

@@ -1,21 +1,26 @@
 package dev.gpuprof;
 
-/** A kind of activity that can be recorded. All but {@link #API} and {@link #MARKER} are on by default. */
+/**
+ * A group of activities that a recording can switch on or off. All except {@link #API} and {@link #MARKER} are on by
+ * default. Not every back end can observe every domain; the command {@code gpuprof doctor} lists what each one does.
+ *
+ * @see GpuConfig#withDomains
+ */
 public enum GpuDomain {
-    /** Kernel launches, with their times and counters. */
+    /** Covers kernel launches, with their times and counters. */
     KERNEL,
-    /** Copies to, from and within a device, and maps. */
+    /** Covers copies to, from and within a device, and mapped memory. */
     TRANSFER,
-    /** Fills of device memory. */
+    /** Covers commands that fill device memory with a pattern. */
     FILL,
-    /** Allocations and releases. */
+    /** Covers allocations and releases of device memory. */
     MEMORY,
-    /** Program builds and module loads. */
+    /** Covers the compiling and linking of OpenCL programs, and the loading of CUDA modules. */
     BUILD,
-    /** Collective operations between devices. */
+    /** Covers collective operations between devices, such as an all-reduce. */
     COMMUNICATION,
-    /** Calls of the vendor's API. */
+    /** Covers the program's calls of the vendor's API. */
     API,
-    /** {@link Gpu#mark}, and the vendors' own markers. */
+    /** Covers the marks of {@link Gpu#mark}, and those of the vendors' own libraries, such as NVTX. */
     MARKER
 }

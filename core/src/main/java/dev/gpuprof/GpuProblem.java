@@ -3,7 +3,7 @@ package dev.gpuprof;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One finding of {@link GpuConfig#validate()}. */
+/** An error or a warning that {@link GpuConfig#validate()} found in a config. */
 public final class GpuProblem {
     private final boolean error;
     private final String message;
@@ -13,11 +13,12 @@ public final class GpuProblem {
         this.message = message;
     }
 
-    /** An error stops {@link GpuRecording#start}; a warning does not. */
+    /** Returns true for an error, which makes {@link GpuRecording#start} throw, and false for a warning. */
     public boolean isError() {
         return error;
     }
 
+    /** Returns what is wrong and how to correct it. */
     public String message() {
         return message;
     }

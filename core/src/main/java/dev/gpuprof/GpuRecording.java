@@ -9,8 +9,18 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Owns all the work that the process submits, from any thread, while it is open. Several can be open at once, and
- * each gets exactly its own result. Any thread may use one.
+ * Records the GPU work that the process submits, from any thread, between {@link #start} and {@link #close()}. A test
+ * that is annotated with {@code @GpuProfiled} gets an open recording as a parameter, and other code starts its own:
+ *
+ * <pre>{@code
+ * try (GpuRecording recording = GpuRecording.start(config)) {
+ *     solver.solve(20);
+ *     assertThat(recording.profile().launches()).isEqualTo(8);
+ * }
+ * }</pre>
+ *
+ * <p>Work belongs to the recordings that were open when it was submitted, however late it ends. Up to 64 recordings can
+ * be open at once, each with its own config and result. Any thread may use a recording.
  */
 public final class GpuRecording implements AutoCloseable {
     private static final Duration COMPARISON_TIME = Duration.ofMillis(2500);
@@ -22,10 +32,12 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * Opens a recording. For OpenCL, the first one must start before the program's first OpenCL call.
+     * Opens a recording. gpuprof must be set up before an OpenCL or ROCm driver starts, so start the first recording,
+     * or call {@link Gpu#devices()}, before the program first uses the GPU.
      *
-     * @throws GpuProfilingException with every error of {@link GpuConfig#validate()}, or if the config cannot run
-     *     beside the open recordings, which are left untouched
+     * @throws GpuProfilingException if {@link GpuConfig#validate()} finds errors, which the message lists; if 64
+     *     recordings are open; or if the hardware cannot collect these counters together with those of the open
+     *     recordings, which go on unchanged
      */
     public static GpuRecording start(GpuConfig config) {
         Session started = Session.start(config.spec, Session.Purpose.PLAIN);
@@ -33,17 +45,29 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * What has been recorded so far, after waiting for it to finish. It also works after {@link #close()}.
+     * Waits for the work that has been submitted so far, and returns what was recorded. It can be called any number of
+     * times, and also after {@link #close()}.
      *
-     * @throws GpuProfilingException if capture is broken, a listener threw, or work makes no progress in time
+     * @throws GpuProfilingException if the work makes no progress within the {@linkplain GpuConfig#withTimeout
+     *     timeout}, if a listener has thrown, if gpuprof could not watch the driver, or if the thread is interrupted
+     *     while it waits
      */
     public GpuProfile profile() {
         return new GpuProfile(session.get().read());
     }
 
     /**
-     * Profiles the block alone, in a nested recording with the same config, whose launches count from 1. This
-     * recording sees the block too.
+     * Runs a block, waits for its work, and returns the profile of that block alone.
+     *
+     * <pre>{@code
+     * GpuProfile profile = gpu.measure(() -> solver.solve(10));
+     * }</pre>
+     *
+     * <p>The block gets a recording of its own with the same config, so its launches are numbered from 1, and work that
+     * other threads submit meanwhile is included. This recording sees the block's work too.
+     *
+     * @throws E if the block throws it
+     * @throws GpuProfilingException if this recording is closed, or in the same cases as {@link #profile()}
      */
     public <E extends Exception> GpuProfile measure(GpuBlock<E> block) throws E {
         Session nested = session.get().startNested();
@@ -56,9 +80,23 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * Compares the kernel time of two blocks. It warms both up, then runs them many times in random order, for 2.5
-     * seconds, or less if the interval is tight after 1,000 pairs. While a few slow calls leave the result in doubt, it
-     * goes on for up to 10 seconds. A slow call must come at least twice to count. Open recordings leave these runs out.
+     * Measures how the kernel time of one block compares with that of another.
+     *
+     * <pre>{@code
+     * GpuComparison comparison = gpu.compare(() -> solver.solve(8), () -> solver.solve(4));
+     * }</pre>
+     *
+     * <p>Both blocks are warmed up and then run many times, in pairs and in random order, so that whatever disturbs one
+     * disturbs the other. This takes 2.5 seconds, or less if the result is precise after 1,000 pairs. While a few slow
+     * runs leave the result in doubt, it goes on for up to 10 seconds. A single slow run is taken for a stall of the
+     * machine, and does not count.
+     *
+     * <p>This recording's kernel filter and device filter apply. The runs do not appear in any recording that was
+     * already open.
+     *
+     * @throws E if a block throws it
+     * @throws GpuProfilingException if this recording is closed, if a block launches no kernel, or if kernel times are
+     *     not measured, as on the simulator
      */
     public <E extends Exception> GpuComparison compare(GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate)
             throws E {
@@ -67,8 +105,13 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * As {@link #compare(GpuBlock, GpuBlock)}, with a time limit that holds even in doubt. It takes at least ten pairs and,
-     * up to 20,000 pairs, at least a quarter of the time, so a longer limit sees rarer calls.
+     * Compares two blocks as {@link #compare(GpuBlock, GpuBlock)} does, but stops at the time limit even if the result
+     * is in doubt. It always runs at least ten pairs. It uses at least a quarter of the limit, unless it reaches 20,000
+     * pairs first, so a longer limit can reveal rarer slow runs.
+     *
+     * @throws E if a block throws it
+     * @throws IllegalArgumentException if the time limit is negative
+     * @throws GpuProfilingException in the same cases as {@link #compare(GpuBlock, GpuBlock)}
      */
     public <E extends Exception> GpuComparison compare(
             GpuBlock<? extends E> baseline, GpuBlock<? extends E> candidate, Duration timeLimit) throws E {
@@ -76,8 +119,13 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * Hears the functions of {@link GpuConfig#withApiFunctions}, or all if the config names none. With a binding that
-     * pins arrays, such as JOCL or JCuda, this can hang the JVM; {@link GpuApiListener} says how to avoid that.
+     * Tells a listener of each call of the vendor's API, as it happens. If the config
+     * {@linkplain GpuConfig#withApiFunctions names functions}, only those are reported.
+     *
+     * <p>With a binding that pins arrays, such as JOCL or JCuda, <b>this can hang the JVM</b>. {@link GpuApiListener}
+     * says how to avoid that.
+     *
+     * @throws GpuProfilingException if this recording is closed
      */
     public GpuSubscription onApiCall(GpuApiListener listener) {
         requireNonNull(listener);
@@ -85,15 +133,24 @@ public final class GpuRecording implements AutoCloseable {
     }
 
     /**
-     * Streams activities as they are drained, with no limit, in the order in which they end. The consumer runs on
-     * gpuprof's thread or a reader's, and cannot read this recording. What it throws surfaces on reading.
+     * Passes each activity to a consumer soon after it has ended, with no limit on their number. Activities arrive as
+     * they end, which need not be the order of their submission.
+     *
+     * <p>The consumer runs on gpuprof's background thread, or on a thread that reads or closes this recording. It
+     * should return promptly, and it cannot read this recording. GPU work that it submits is not recorded. If it
+     * throws, {@link #profile()} throws too.
+     *
+     * @throws GpuProfilingException if this recording is closed
      */
     public GpuSubscription onActivity(Consumer<GpuActivity> consumer) {
         requireNonNull(consumer);
         return new GpuSubscription(session.get().onActivity(activity -> consumer.accept(new GpuActivity(activity))));
     }
 
-    /** Stops recording, without waiting for the device. Closing twice is harmless. */
+    /**
+     * Stops recording, without waiting for the device. Work that was submitted earlier still reaches
+     * {@link #profile()}. Closing twice is harmless.
+     */
     @Override
     public void close() {
         session.get().close();

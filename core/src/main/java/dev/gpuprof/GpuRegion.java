@@ -2,7 +2,10 @@ package dev.gpuprof;
 
 import dev.gpuprof.internal.recording.Region;
 
-/** Covers what one thread submits until it is closed. See {@link Gpu#region(String)}. */
+/**
+ * An open region of one thread, from {@link Gpu#region(String)} or {@link Gpu#unrecorded()}. Close it with
+ * try-with-resources, on the thread that opened it.
+ */
 public final class GpuRegion implements AutoCloseable {
     private final Region region;
 

@@ -1,6 +1,10 @@
 package dev.gpuprof;
 
-/** Where the whole interval of a {@link GpuComparison} lies, given a threshold. */
+/**
+ * Says where the whole confidence interval of a comparison lies, relative to a threshold.
+ *
+ * @see GpuComparison#verdict(double)
+ */
 public enum GpuVerdict {
     /** The candidate is faster by more than the threshold. */
     FASTER,
@@ -8,6 +12,6 @@ public enum GpuVerdict {
     SAME,
     /** The candidate is slower by more than the threshold. */
     SLOWER,
-    /** The interval crosses the threshold. */
+    /** The interval lies on both sides of the threshold, so the measurement is too noisy to decide. */
     INCONCLUSIVE
 }

@@ -6,7 +6,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The launches of one kernel. Every value that was not measured throws {@link GpuProfilingException}. */
+/**
+ * The statistics of all the launches of one kernel in a {@link GpuProfile}.
+ *
+ * <p>Times are measured on the device. They throw {@link GpuProfilingException} unless every launch has one. A launch
+ * has no time on the simulator, if it ended with an error, if hardware counters were collected for it, or if the driver
+ * reported none.
+ */
 public final class KernelStats {
     final Kernel kernel;
 
@@ -14,59 +20,88 @@ public final class KernelStats {
         this.kernel = kernel;
     }
 
+    /** Returns the name of the kernel. For a C++ kernel on CUDA or ROCm, that is its demangled signature. */
     public String name() {
         return kernel.name();
     }
 
+    /** Returns how many launches of this kernel were recorded, which is at least one. */
     public long launches() {
         return kernel.launches();
     }
 
+    /** Returns the exact sum of the times of the launches. */
     public Duration totalTime() {
         return kernel.totalTime();
     }
 
+    /** Returns the exact time of the shortest launch. */
     public Duration minTime() {
         return kernel.percentileTime(0);
     }
 
-    /** Within 1%. */
+    /** Returns the time that half of the launches did not exceed. It is accurate to within 1%. */
     public Duration medianTime() {
         return kernel.percentileTime(50);
     }
 
-    /** The time that this percentage of launches, from 0 to 100, did not exceed. Within 1%. */
+    /**
+     * Returns the time that this percentage of the launches did not exceed. It is accurate to within 1%.
+     *
+     * @throws IllegalArgumentException if the percentage is not between 0 and 100
+     */
     public Duration percentileTime(double percent) {
         return kernel.percentileTime(percent);
     }
 
+    /** Returns the exact time of the longest launch. */
     public Duration maxTime() {
         return kernel.percentileTime(100);
     }
 
-    /** A count, summed over the launches. */
+    /**
+     * Returns a count, summed over the launches. Examples are {@code flops.fp32}, {@code global.load.bytes},
+     * {@code shared.bankConflicts} and {@code branches.divergent}; {@link GpuCounter} lists all the names.
+     *
+     * @throws GpuProfilingException if the name is unknown or is that of a ratio, if the device does not offer the
+     *     counter, if on hardware it was not {@linkplain GpuConfig#plusCounters asked for}, or if a launch was not
+     *     counted
+     */
     public long counter(String name) {
         return kernel.counter(name);
     }
 
-    /** A quotient, formed from sums over the launches. */
+    /**
+     * Returns a ratio, such as {@code global.load.sectorsPerRequest} or {@code l2.hitRate}; {@link GpuCounter} lists
+     * all the names. Numerators and denominators are summed over the launches and then divided, so a large launch
+     * weighs more than a small one. A vendor's own ratio is the mean over the launches.
+     *
+     * @throws GpuProfilingException if the name is unknown or is that of a count, if the denominator is zero, or if the
+     *     counter was not collected, as in {@link #counter(String)}
+     */
     public double ratio(String name) {
         return kernel.ratio(name);
     }
 
-    /** The sizes that it was launched with, the most frequent first. Only the first 64 distinct ones are kept. */
+    /**
+     * Returns the sizes with which the kernel was launched, with the most frequent first. Only the first 64 distinct
+     * shapes are kept, and the list is empty if the back end reports none.
+     */
     public List<LaunchShape> shapes() {
         return kernel.shapes().keySet().stream().map(LaunchShape::new).toList();
     }
 
-    /** The same launches, split by the program and build options that the kernel came from. */
+    /**
+     * Returns the same launches, split by the program and the build options that the kernel came from. This helps where
+     * a library gives different kernels one name. If the back end does not tell programs apart, there is one variant.
+     */
     public List<KernelStats> variants() {
         return kernel.variants().stream().map(KernelStats::new).toList();
     }
 
     /**
-     * A hash of the program, with its build options: {@code program 9ae16a3b -DN=4}. Empty if there are several
-     * {@link #variants()}, or the back end does not tell programs apart.
+     * Returns a hash of the kernel's program with its build options, such as {@code program 9ae16a3b -DN=4}. It is
+     * empty if there are several {@link #variants()}, or if the back end does not tell programs apart.
      */
     public Optional<String> program() {
         return kernel.program();

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** The sizes of a launch, each as x, y and z. */
+/** The sizes of a kernel launch. Each list has three elements: the sizes in x, y and z. */
 public final class LaunchShape {
     private final Shape shape;
 
@@ -14,22 +14,25 @@ public final class LaunchShape {
         this.shape = shape;
     }
 
-    /** The work-items (threads) of the whole launch: on CUDA, the grid times the block. */
+    /** Returns the number of work-items (threads) of the whole launch. On CUDA, that is the grid times the block. */
     public List<Long> globalSize() {
         return shape.globalSize();
     }
 
-    /** The work-items of one group (block). Empty if the driver chose, which it does not tell. */
+    /**
+     * Returns the number of work-items in one work-group (block). It is empty if the program left the choice to the
+     * driver, which does not report what it chose.
+     */
     public Optional<List<Long>> localSize() {
         return shape.localSize().isEmpty() ? Optional.empty() : Optional.of(shape.localSize());
     }
 
-    /** Registers for each work-item, if the back end tells. */
+    /** Returns the number of registers that each work-item uses, if the back end reports it. */
     public OptionalInt registers() {
         return shape.registers() == 0 ? OptionalInt.empty() : OptionalInt.of(shape.registers());
     }
 
-    /** Shared memory for each group, if the back end tells. */
+    /** Returns the bytes of shared memory that each work-group uses, if the back end reports them. */
     public OptionalInt sharedBytes() {
         return shape.registers() == 0 ? OptionalInt.empty() : OptionalInt.of(shape.sharedBytes());
     }

@@ -25,104 +25,172 @@ import org.assertj.core.api.AbstractDoubleAssert;
 import org.assertj.core.api.AbstractDurationAssert;
 import org.assertj.core.api.AbstractLongAssert;
 
-/** Assertions on a {@link GpuProfile}. A method named after a getter leads to AssertJ's assertions on that value. */
+/**
+ * Assertions on a {@link GpuProfile}. A method that is named after a getter of the profile returns AssertJ's own
+ * assertions on that value.
+ *
+ * <pre>{@code
+ * assertThat(gpu.profile()).region("solve").hasNoHostTransfers();
+ * assertThat(gpu.profile()).region("request").bytesFromDevice().isEqualTo(4096);
+ * }</pre>
+ *
+ * <p>Three rules keep a limit from passing by accident:
+ *
+ * <ul>
+ *   <li>If nothing was launched, copied, mapped, filled or communicated, every assertion except
+ *       {@link #hasNoActivity()} fails. This catches a library that fell back to the host. Some methods accept other
+ *       evidence, or need a launch, and say so.
+ *   <li>A value that was not measured throws {@link GpuProfilingException}.
+ *   <li>If the back end sees only a part of a total, a lower limit such as {@code isGreaterThan} can pass, but an
+ *       assertion that the unseen part could make false throws that exception.
+ * </ul>
+ */
 public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfile> {
     private static final List<Total> HOST_TRANSFERS =
             List.of(Total.BYTES_TO_DEVICE, Total.BYTES_FROM_DEVICE, Total.MAPPED_BYTES);
 
     Checks checks = Checks.HARD;
 
-    /** For AssertJ; use {@link GpuAssertions#assertThat(GpuProfile)}. */
+    /** AssertJ needs this constructor. Use {@link GpuAssertions#assertThat(GpuProfile)} instead. */
     public GpuProfileAssert(GpuProfile actual) {
         super(actual, GpuProfileAssert.class);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#launches() number of kernel launches}. */
     public AbstractLongAssert<?> launches() {
         return total(Total.LAUNCHES);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#bytesToDevice() bytes copied from the host to a device}. */
     public AbstractLongAssert<?> bytesToDevice() {
         return total(Total.BYTES_TO_DEVICE);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#bytesFromDevice() bytes copied from a device to the host}. */
     public AbstractLongAssert<?> bytesFromDevice() {
         return total(Total.BYTES_FROM_DEVICE);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#copiesToDevice() number of copies to a device}. */
     public AbstractLongAssert<?> copiesToDevice() {
         return total(Total.COPIES_TO_DEVICE);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#copiesFromDevice() number of copies to the host}. */
     public AbstractLongAssert<?> copiesFromDevice() {
         return total(Total.COPIES_FROM_DEVICE);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#bytesWithinDevice() bytes copied within device memory}. */
     public AbstractLongAssert<?> bytesWithinDevice() {
         return total(Total.BYTES_WITHIN_DEVICE);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#mappedBytes() bytes that were mapped or used in place}. */
     public AbstractLongAssert<?> mappedBytes() {
         return total(Total.MAPPED_BYTES);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#filledBytes() bytes that were filled with a pattern}. */
     public AbstractLongAssert<?> filledBytes() {
         return total(Total.FILLED_BYTES);
     }
 
+    /** Returns assertions on the {@linkplain GpuProfile#communicatedBytes() bytes in collective operations}. */
     public AbstractLongAssert<?> communicatedBytes() {
         return total(Total.COMMUNICATED_BYTES);
     }
 
-    /** Here an allocation counts as activity. */
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#allocatedBytes() bytes allocated in all}. They can pass on a
+     * profile in which memory was allocated and nothing else happened.
+     */
     public AbstractLongAssert<?> allocatedBytes() {
         return total(Total.ALLOCATED_BYTES);
     }
 
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#peakAllocatedBytes() most bytes held at one time}. They can pass
+     * on a profile in which memory was allocated and nothing else happened.
+     */
     public AbstractLongAssert<?> peakAllocatedBytes() {
         return checks.count(
                 subject("peakAllocatedBytes"), () -> active(actual::peakAllocatedBytes, GpuActivity.Kind.ALLOCATION));
     }
 
-    /** Here an allocation counts as activity. A failure lists the buffers by the line that allocated them. */
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#leakedBytes() bytes that were not released}. They can pass on a
+     * profile in which memory was allocated and nothing else happened. A failure lists the buffers by the Java line
+     * that allocated them.
+     */
     public AbstractLongAssert<?> leakedBytes() {
         return checks.count(
                 subject("leakedBytes", () -> ProfileText.byCallSite(profile().leaks())),
                 () -> active(actual::leakedBytes, GpuActivity.Kind.ALLOCATION));
     }
 
-    /** Here a build counts as activity. */
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#builds() number of program builds}. They can pass on a profile
+     * in which a program was built and nothing else happened.
+     */
     public AbstractLongAssert<?> builds() {
         return total(Total.BUILDS);
     }
 
-    /** If the kernel domain is off, any recorded call counts as activity. */
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#apiCalls(String) number of calls} of a function of the vendor's
+     * API. If {@link GpuDomain#KERNEL} is off, they can pass on a profile that holds nothing but API calls.
+     */
     public AbstractLongAssert<?> apiCalls(String function) {
         return checks.count(
                 subject("calls of " + function), () -> active(() -> actual.apiCalls(function), apiEvidence()));
     }
 
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#apiTime(String) time that the host spent} in a function of the
+     * vendor's API. They need the same activity as {@link #apiCalls(String)}.
+     */
     public AbstractDurationAssert<?> apiTime(String function) {
         return checks.time(
                 subject("host time in " + function), () -> active(() -> actual.apiTime(function), apiEvidence()));
     }
 
+    /**
+     * Returns assertions on a count, such as {@code flops.fp32} or {@code shared.bankConflicts}, summed over all
+     * kernels. {@link dev.gpuprof.GpuCounter} lists the names. It fails if no kernel ran.
+     */
     public AbstractLongAssert<?> counter(String name) {
         return checks.count(counterSubject(name), () -> launched(() -> actual.counter(name)));
     }
 
+    /**
+     * Returns assertions on a ratio, such as {@code arithmeticIntensity}, over all kernels.
+     * {@link dev.gpuprof.GpuCounter} lists the names. It fails if no kernel ran.
+     */
     public AbstractDoubleAssert<?> ratio(String name) {
         return checks.ratio(counterSubject(name), () -> launched(() -> actual.ratio(name)));
     }
 
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#kernelTime() sum of the kernels' times}. It fails if no kernel
+     * ran. Times vary from run to run, so prefer {@link dev.gpuprof.GpuRecording#compare} to a tight limit.
+     */
     public AbstractDurationAssert<?> kernelTime() {
         return checks.time(subject("kernelTime"), () -> launched(actual::kernelTime));
     }
 
+    /**
+     * Returns assertions on the {@linkplain GpuProfile#busyTime() time during which a kernel was running}. It fails if
+     * no kernel ran.
+     */
     public AbstractDurationAssert<?> busyTime() {
         return checks.time(subject("busyTime"), () -> launched(actual::busyTime));
     }
 
-    /** Fails, and lists the kernels that did run, if this one did not. */
+    /**
+     * Returns assertions on the launches of {@linkplain GpuProfile#kernel(String) one kernel}. If that kernel did not
+     * run, it fails and lists those that did.
+     */
     public KernelStatsAssert kernel(String name) {
         return checks.attempt(() -> {
                     active(actual::kernels);
@@ -132,15 +200,29 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
                 .orElseGet(() -> Checks.discarding().kernel(null));
     }
 
+    /**
+     * Returns assertions on the work that was submitted in {@linkplain GpuProfile#region(String) regions of this name}.
+     * It fails if there was no such region.
+     */
     public GpuProfileAssert region(String name) {
         return part(() -> actual.region(name));
     }
 
+    /**
+     * Returns assertions on the work of {@linkplain GpuProfile#onDevice(int) one device}. It fails if there is no such
+     * device, or if the profile is limited to another one.
+     */
     public GpuProfileAssert onDevice(int index) {
         return part(() -> actual.onDevice(index));
     }
 
-    /** Nothing was launched, copied, filled, allocated or built. This alone passes on an empty profile. It refuses if the back end does not fully observe a domain that is on. */
+    /**
+     * Verifies that nothing was launched, copied, mapped, filled, communicated, allocated or built, as far as those
+     * domains are on. This is the only assertion that passes on an empty profile.
+     *
+     * @throws GpuProfilingException if {@link GpuDomain#KERNEL} is off, or the back end does not fully observe one of
+     *     those domains that is on
+     */
     public GpuProfileAssert hasNoActivity() {
         return check(profile -> {
             List<Total> recorded = Arrays.stream(Total.values())
@@ -154,7 +236,12 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         });
     }
 
-    /** Other work ran on the device, but not this kernel. It refuses if a filter or a missing name could hide it. */
+    /**
+     * Verifies that the device did some work, but did not run this kernel.
+     *
+     * @throws GpuProfilingException if a filter could have hidden a launch of it, or if a kernel ran whose name is
+     *     unknown
+     */
     public GpuProfileAssert doesNotLaunch(String kernel) {
         return check(profile -> {
             long launches = active(() -> profile.kernelsCalled(kernel)).stream()
@@ -168,7 +255,12 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         });
     }
 
-    /** No byte was written to the device, read from it, or mapped. */
+    /**
+     * Verifies that no byte was copied to a device, copied to the host, or mapped. A failure lists the transfers by the
+     * Java line that made them.
+     *
+     * @throws GpuProfilingException if no transfer was seen, but the back end does not see all transfers
+     */
     public GpuProfileAssert hasNoHostTransfers() {
         return check(profile -> {
             if (active(() -> HOST_TRANSFERS.stream().mapToLong(profile::atLeast).sum()) > 0) {
@@ -178,7 +270,11 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         });
     }
 
-    /** Everything allocated during the recording was released before it ended. */
+    /**
+     * Verifies that everything that was allocated during the recording had been released when the profile was taken. It
+     * can pass on a profile in which memory was allocated and nothing else happened. A failure lists the buffers by the
+     * Java line that allocated them.
+     */
     public GpuProfileAssert hasNoLeakedBuffers() {
         return check(profile -> {
             List<Activity> leaks = active(profile::leaks, GpuActivity.Kind.ALLOCATION);
@@ -189,7 +285,13 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         });
     }
 
-    /** The simulator found no bug in any kernel. Other back ends cannot check, and refuse. */
+    /**
+     * Verifies that kernels ran, and that the simulator found no bug in them, such as an access out of bounds or a data
+     * race.
+     *
+     * @throws GpuProfilingException if not every launch was checked: on another back end, with
+     *     {@code gpuprof.checks=off}, or under a filter
+     */
     public GpuProfileAssert hasNoKernelErrors() {
         return check(profile -> {
             if (!profile.kernelErrors().isEmpty()) {
@@ -200,7 +302,20 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
         });
     }
 
-    /** The exact values equal those in {@code src/test/gpu-baselines/<name>.<backend>.tsv}. */
+    /**
+     * Verifies that the profile's exact counts, such as launches and bytes, equal those in a file that is kept with the
+     * tests. By default the file is {@code src/test/gpu-baselines/<name>.<backend>.tsv}.
+     *
+     * <pre>{@code
+     * assertThat(gpu.profile()).matchesBaseline("solver");
+     * }</pre>
+     *
+     * <p>A change in either direction fails, and so does a missing file. Running the tests with
+     * {@code -Dgpuprof.baseline=update} writes the file instead of checking it.
+     *
+     * @param name a name that no other test uses, with {@code /} between folders
+     * @throws GpuProfilingException if the name cannot be used, or the file cannot be read or written
+     */
     public GpuProfileAssert matchesBaseline(String name) {
         return check(profile -> {
             requireActivity();

@@ -1,4 +1,4 @@
-/** AssertJ assertions: see {@link dev.gpuprof.assertj.GpuAssertions}. */
+/** Provides AssertJ assertions on GPU profiles. Start at {@link dev.gpuprof.assertj.GpuAssertions}. */
 @NullMarked
 package dev.gpuprof.assertj;
 

@@ -14,16 +14,29 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
 
 /**
- * Records what each test's body does on the GPU, and writes its results file. A test can take the open
- * {@link GpuRecording} as a parameter.
+ * Records what the body of each test does on the GPU, and writes a results file for it. To read the recording, give the
+ * test a parameter of the type {@link GpuRecording}.
  *
- * <p>It works on methods, classes, superclasses, enclosing classes and other annotations. Where several apply, counters
- * and {@link #plusDomains} add up, every {@link #backends} list must hold, and otherwise the nearest value wins.
+ * <pre>{@code
+ * @Test
+ * @GpuProfiled(apiFunctions = "clFinish")
+ * void neitherWaitsNorCompilesInTheLoop(GpuRecording gpu) {
+ *     solver.solve(10);
  *
- * <p>A recording sees the whole process, so the test's top-level class runs alone when tests run in parallel.
+ *     assertThat(gpu.profile()).apiCalls("clFinish").isZero();
+ *     assertThat(gpu.profile()).builds().isZero();
+ * }
+ * }</pre>
  *
- * <p>Without a usable back end, or a counter that is asked for, the test is skipped; on CI it fails. The setting
- * {@code gpuprof.unavailable} overrides both.
+ * <p>The annotation works on a method, a class, a superclass, an enclosing class or an annotation of your own. If
+ * several apply to one test, the nearest one that sets an attribute decides it, unless the attribute says otherwise.
+ *
+ * <p>Work in constructors and in {@code @BeforeEach} and {@code @AfterEach} methods is not recorded. A recording sees
+ * all threads of the process, so when tests run in parallel, the test's top-level class runs alone.
+ *
+ * <p>If no back end is usable, or a counter that is asked for is not available, the test is skipped. If the environment
+ * variable {@code CI} is set, it fails instead. Setting {@code gpuprof.unavailable} to {@code skip} or {@code fail}
+ * overrides both.
  */
 @Target({ElementType.TYPE, ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)
@@ -32,33 +45,52 @@ import org.junit.jupiter.api.parallel.Resources;
 @ExtendWith(GpuProfiledExtension.class)
 @ResourceLock(Resources.GLOBAL)
 public @interface GpuProfiled {
-    /** See {@link GpuConfig#plusCounters}. */
+    /**
+     * Names the counters to collect, from those that {@link dev.gpuprof.GpuCounter} lists. The counters of all
+     * annotations that apply are collected.
+     */
     String[] counters() default {};
 
-    /** Skips the test unless one of these back ends is in use. */
+    /**
+     * Names the back ends on which the test can run, such as {@code simulator} or {@code cupti}. The test is skipped
+     * unless one of them is in use. If several annotations have a list, each list must name a back end that is in use.
+     * By default the test runs on any.
+     */
     String[] backends() default {};
 
-    /** See {@link GpuConfig#withDomains}. */
+    /** Limits the recording to these domains, as {@link GpuConfig#withDomains} does. */
     GpuDomain[] domains() default {};
 
-    /** See {@link GpuConfig#plusDomains}. */
+    /** Adds these domains to the recording. Those of all annotations that apply are added. */
     GpuDomain[] plusDomains() default {};
 
-    /** See {@link GpuConfig#withApiFunctions}. */
+    /** Records the calls of these functions of the vendor's API, as {@link GpuConfig#withApiFunctions} does. */
     String[] apiFunctions() default {};
 
-    /** See {@link GpuConfig#withKernelFilter}. */
+    /**
+     * Limits the recording to the kernels whose whole name matches this regular expression, as
+     * {@link GpuConfig#withKernelFilter} does. By default all kernels are recorded.
+     */
     String kernels() default "";
 
-    /** The first and the last launch; see {@link GpuConfig#withLaunchRange}. One number leaves the end open. */
+    /**
+     * Gives the first and the last launch to record, counted from 1, as {@link GpuConfig#withLaunchRange} does. A
+     * single number leaves the end open.
+     */
     long[] launchRange() default {};
 
-    /** See {@link GpuConfig#withLaunchIds}. */
+    /** Limits the recording to the launches with these ids, as {@link GpuConfig#withLaunchIds} does. */
     long[] launchIds() default {};
 
-    /** See {@link GpuConfig#withDevice}; -1 means all. */
+    /**
+     * Limits the recording to the device with this index, as {@link GpuConfig#withDevice} does. The default, -1, sets
+     * no limit.
+     */
     int device() default -1;
 
-    /** Whether a bug that the simulator finds in a kernel fails the test. Any false turns it off. */
+    /**
+     * Says whether the test fails when the simulator finds a bug in a kernel, such as a data race. It does unless one
+     * of the annotations that apply says false.
+     */
     boolean failOnKernelErrors() default true;
 }

@@ -1,4 +1,4 @@
-/** The JUnit Jupiter extension: see {@link dev.gpuprof.junit.GpuProfiled}. */
+/** Records the GPU work of JUnit Jupiter tests. Start at {@link dev.gpuprof.junit.GpuProfiled}. */
 @NullMarked
 package dev.gpuprof.junit;
 

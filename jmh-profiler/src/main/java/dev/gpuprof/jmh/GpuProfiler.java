@@ -16,8 +16,23 @@ import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
 
 /**
- * Adds kernel times, launches, bytes and counters for each operation to JMH's results, and writes a results file for
- * each benchmark. {@code -prof gpu:help} lists the options. It is not final only because {@code gpu} extends it.
+ * A JMH profiler that reports the kernel time, launches, bytes and counters of each benchmark operation, in rows whose
+ * labels start with {@code gpu.}. It also writes a results file for each benchmark.
+ *
+ * <p>On JMH's command line, pass {@code -prof gpu}; {@code -prof gpu:help} lists the options. From Java, add this
+ * class:
+ *
+ * <pre>{@code
+ * Options options = new OptionsBuilder()
+ *         .include("SolverBenchmark")
+ *         .addProfiler(GpuProfiler.class)
+ *         .build();
+ * new Runner(options).run();
+ * }</pre>
+ *
+ * <p>Each iteration is recorded as a whole, so hide the work of {@code @Setup} and {@code @TearDown} methods with
+ * {@link dev.gpuprof.Gpu#unrecorded()}. The methods of this class are for JMH to call. It is not final only because the
+ * class {@code gpu} extends it.
  */
 @SuppressWarnings("rawtypes") // JMH's signatures
 public class GpuProfiler implements InternalProfiler, ExternalProfiler {
@@ -26,11 +41,18 @@ public class GpuProfiler implements InternalProfiler, ExternalProfiler {
     private final ForkLink forks = new ForkLink();
     private @Nullable Trial trial;
 
+    /** Creates a profiler that records {@linkplain dev.gpuprof.GpuConfig#defaults() the defaults}. */
     public GpuProfiler() {
         options = ProfilerOptions.NONE;
     }
 
-    /** @param options such as {@code backend=simulator;counters=flops.fp32} */
+    /**
+     * Creates a profiler with the options that follow {@code gpu:} on JMH's command line.
+     *
+     * @param options pairs of keys and values, such as {@code backend=simulator;counters=flops.fp32}
+     * @throws ProfilerException if an option or a {@code gpuprof.*} setting is invalid, or, with the list of options as
+     *     its message, if {@code help} is among them
+     */
     public GpuProfiler(String options) throws ProfilerException {
         this.options = ProfilerOptions.parse(options);
     }

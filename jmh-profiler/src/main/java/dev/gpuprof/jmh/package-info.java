@@ -1,4 +1,4 @@
-/** The JMH profiler: pass {@code -prof gpu}, or add {@link dev.gpuprof.jmh.GpuProfiler}. */
+/** Adds GPU measurements to JMH benchmarks. Start at {@link dev.gpuprof.jmh.GpuProfiler}. */
 @NullMarked
 package dev.gpuprof.jmh;
 
