@@ -1,7 +1,6 @@
 // Traces one call of a vendor's API: the API domain's record, and the listeners.
 #pragma once
 
-#include "common/backend.h"
 #include "common/record.h"
 
 namespace gpuprof {
@@ -13,7 +12,7 @@ public:
     void exit(int32_t returnCode) noexcept;
 
 private:
-    Record record_{};
+    Record record_;
     uint64_t enclosingCall_;
     bool recorded_;
     bool announced_;

@@ -1,4 +1,4 @@
-// The whole contract of a back end. Add one by giving it a folder, and a line in backends.cpp.
+// The whole contract of a back end. Add one by giving it a folder, and a line in ../backends.cpp.
 #pragma once
 
 #include <set>
@@ -11,11 +11,6 @@
 #include "common/thread_state.h"
 
 namespace gpuprof {
-
-// Backend.java has the same order.
-enum class BackendId : uint8_t { OpenCl, Simulator, Cupti, Rocprofiler, Mspti };
-
-constexpr uint32_t bitOf(BackendId backend) { return 1U << static_cast<unsigned>(backend); }
 
 // What the recordings want from one back end, taken together. No domains means that none is open.
 struct Demand {
@@ -50,7 +45,8 @@ public:
     // Likewise, before the calling thread enters or leaves a region.
     virtual void changeScope(const Scope& /*next*/) {}
 
-    // Settles what has finished. It never waits for the device, and may run on several threads at once.
+    // Settles what has finished. A reader's thread calls it, so it must never wait for the device. It may run on
+    // several threads at once.
     virtual void poll() = 0;
 
     // Gets submitted work going, so that poll() will see it end. It may block: no reader's thread calls it.

@@ -11,6 +11,7 @@
 #include "common/jvm.h"
 #include "common/names.h"
 #include "common/recorder.h"
+#include "common/scopes.h"
 
 using namespace gpuprof;
 
@@ -73,9 +74,9 @@ std::string firstAnswer(int slot, const Ask& ask) {
     return answer;
 }
 
-void assignScope(int64_t key, const std::optional<Scope>& scope) {
+void reassignScope(int64_t key, const std::optional<Scope>& scope) {
     catchUpAll();
-    shielded([&] { recorder().assignScope(key, scope); });
+    shielded([&] { assignScope(key, scope); });
 }
 
 }  // namespace
@@ -112,7 +113,7 @@ const char* gpuprof_open(const char* spec, Upcall upcall, int32_t* slot) {
     return reply([&] {
         const std::lock_guard lock(immortal<Setup>().mutex);
         catchUpAll();
-        const int opened = recorder().open(std::make_unique<Recording>(Options(spec), upcall));
+        const int opened = recorder().open(Options(spec), upcall);
         std::string refusal = opened < 0 ? "" : configureAll();
         if (refusal.empty()) {
             *slot = opened;
@@ -129,7 +130,7 @@ void gpuprof_control(int32_t slot, int32_t command) {
         const auto what = static_cast<Command>(command);
         catchUpAll();
         recorder().control(slot, what);
-        if (what == Command::Cut || what == Command::Stream) return;
+        if (what == Command::Cut) return;
         const std::lock_guard lock(immortal<Setup>().mutex);
         configureAll();
     });
@@ -186,14 +187,11 @@ void gpuprof_set_scope(int32_t region, int64_t externalId, int32_t hasExternalId
     const Scope next{static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0};
     forEachArmed([&](Backend& backend) { backend.changeScope(next); });
     threadState().scope = next;
-    threadState().laneTicket = 0;  // a lane's launches share one scope
 }
 
 void gpuprof_mark(const char* text) {
     if (!recorder().wants(Domain::Marker)) return;
-    Record mark{};
-    mark.kind = Kind::Mark;
-    mark.name = intern(NameUse::Marker, text);
+    Record mark = newRecord({}, Kind::Mark, intern(NameUse::Marker, text));  // a mark has no back end
     mark.start = mark.end = now();
     mark.flags = flag::kTimed;
     recorder().report(mark);
@@ -208,10 +206,10 @@ int32_t gpuprof_connect(JNIEnv* java) {
 void gpuprof_set_thread_key(jobject thread, int64_t key) { jvm::setKey(thread, key); }
 
 void gpuprof_assign_scope(int64_t key, int32_t region, int64_t externalId, int32_t hasExternalId, int32_t unrecorded) {
-    assignScope(key, Scope{static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0});
+    reassignScope(key, Scope{static_cast<NameId>(region), externalId, hasExternalId != 0, unrecorded != 0});
 }
 
-void gpuprof_unassign_scope(int64_t key) { assignScope(key, std::nullopt); }
+void gpuprof_unassign_scope(int64_t key) { reassignScope(key, std::nullopt); }
 
 jstring gpuprof_top_frame(JNIEnv* java, int32_t stack) {
     return java->NewStringUTF(reply([&] { return jvm::describe(java, stacks().at(stack).top); }));

@@ -41,6 +41,7 @@ Choice LaunchFilter::choose(const Launch& launch) {
     if (matches.has_value() && (undecided_.empty() || !hasRange())) {
         return select(launch) ? Choice::Selected : Choice::Rejected;
     }
+    if (undecided_.size() == kMostUndecided) return Choice::Overflowed;
     undecided_.push_back(launch);
     return Choice::Undecided;
 }

@@ -18,7 +18,12 @@
 
 namespace gpuprof {
 
-enum class Choice : uint8_t { Rejected, Selected, Undecided };
+enum class Choice : uint8_t {
+    Rejected,
+    Selected,
+    Undecided,
+    Overflowed,  // too many are undecided, so this one is lost
+};
 
 class LaunchFilter {
 public:
@@ -38,13 +43,11 @@ public:
 
     explicit LaunchFilter(const Options& spec);
 
-    bool passesEverything() const { return device_ == kNoName && !filtersNames_ && !hasRange() && ids_.empty(); }
     // Launches must come in the order of submission.
     Choice choose(const Launch& launch);
     // The vendor refused a launch, which so takes no rank.
     void takeBack(uint64_t sequence);
 
-    size_t undecided() const { return undecided_.size(); }
     // The next name that needs a verdict.
     std::optional<NameId> question() const;
     // Returns the launches that the verdict decides.

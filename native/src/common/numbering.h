@@ -4,27 +4,27 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/support.h"
-
 namespace gpuprof {
 
 // Counts from 1. A number handed back by a failed launch is used again, so no gap stays.
 class Numbering {
 public:
     uint64_t take() { return returned_.empty() ? ++last_ : takeReturned(); }
-    bool hasGaps() const { return !returned_.empty(); }
-    uint64_t last() const { return last_; }
-    // Only without gaps.
-    void takeNext(uint64_t count) { last_ += count; }
     void giveBack(uint64_t number);
     // Forgets the gaps, and returns the highest number taken.
     uint64_t seal();
 
 private:
-    GPUPROF_OFF_PATH uint64_t takeReturned();
+    uint64_t takeReturned();
 
     uint64_t last_ = 0;
     std::vector<uint64_t> returned_;
+};
+
+// The order of submission in this process.
+struct Order {
+    uint64_t sequence = 0;  // the latest of any work
+    Numbering launches;
 };
 
 // A recording's launch ids: the process's numbers, less those taken before it opened or while it was muted.

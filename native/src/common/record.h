@@ -1,4 +1,4 @@
-// The vendor-neutral record. Records.java reads the same layout.
+// The vendor-neutral record. RecordView.java reads the same layout.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,11 @@ namespace gpuprof {
 using NameId = uint32_t;
 // Indexes the table of stacks.
 using StackId = uint32_t;
+
+// Backend.java has the same order.
+enum class BackendId : uint8_t { OpenCl, Simulator, Cupti, Rocprofiler, Mspti };
+
+constexpr uint32_t bitOf(BackendId backend) { return 1U << static_cast<unsigned>(backend); }
 
 // In the order of GpuDomain.
 enum class Domain : uint8_t { Kernel, Transfer, Fill, Memory, Build, Communication, Api, Marker };
@@ -31,14 +36,11 @@ enum class Kind : uint8_t {
     Communication,
     ApiCall,
     Mark,
-    // The rest annotate a launch: each is a copy of its record, emitted before the launch settles.
-    Counter,      // detail names it; amount holds the value
-    LineCounter,  // the same for line `status` of `source`; handle names an included file
-    // detail says what, at a line as above. A race has the text and number of its other line in the halves of
-    // amount, and that line's file in the upper half of handle.
+    // Up to Problem, annotations.h makes them.
+    Counter,
+    LineCounter,
     KernelError,
-    NotCounted,  // detail says why counters are missing
-    // Not tied to a launch: values of Domain `status` cannot be trusted, and detail says why.
+    NotCounted,
     Problem,
     // Never delivered: a submission of many commands. It takes one launch id; see Recorder::emitPart.
     Graph,
@@ -74,10 +76,8 @@ constexpr uint16_t kTimed = 1;  // start and end are valid
 constexpr uint16_t kHasExternalId = 2;
 constexpr uint16_t kFailed = 4;        // the command ended with the error in `status`
 constexpr uint16_t kTimeWithheld = 8;  // counting distorted the time
-// A Counter that does not add up: amount and handle hold the bits of two doubles, numerator and
-// denominator, which are summed separately over launches.
-constexpr uint16_t kRatio = 16;
-constexpr uint16_t kChecked = 32;  // the kernel ran under the error checks
+constexpr uint16_t kRatio = 16;        // a Counter that does not add up
+constexpr uint16_t kChecked = 32;      // the kernel ran under the error checks
 // A Release that came while the recording was muted. It counts only if the allocation did.
 constexpr uint16_t kWhileMuted = 64;
 }  // namespace flag
@@ -90,7 +90,7 @@ struct Record {
     uint64_t recordings;   // one bit for each recording that wants it
     uint64_t launch;       // a kernel's number; rebased for each recording on delivery
     uint64_t correlation;  // shared by an API call and the work that it submitted
-    int64_t submitted;     // 0 if the clock was not read; times are nanoseconds on CLOCK_MONOTONIC
+    int64_t submitted;     // times are nanoseconds on CLOCK_MONOTONIC
     int64_t start;
     int64_t end;
     uint64_t amount;  // bytes, or a counter's value
@@ -109,11 +109,19 @@ struct Record {
     StackId stack;
     int32_t status;
     Kind kind;
-    uint8_t backend;  // a BackendId
+    BackendId backend;
     uint16_t flags;
     uint32_t registers;    // per work-item; 0 if unknown
     uint32_t sharedBytes;  // per group; meaningful only with registers
 };
+
+inline Record newRecord(BackendId backend, Kind kind, NameId name) {
+    Record record{};
+    record.backend = backend;
+    record.kind = kind;
+    record.name = name;
+    return record;
+}
 
 static_assert(sizeof(Record) == 168);
 static_assert(offsetof(Record, workItems) == 80);

@@ -1,147 +1,119 @@
 #include "common/recording.h"
 
-#include <algorithm>
-#include <utility>
-
-#include "common/names.h"
+#include <unordered_set>
 
 namespace gpuprof {
 
-Recording::Recording(const Options& spec, Upcall java)
-    : upcall(java),
-      token(static_cast<int64_t>(spec.number("token"))),
-      domains(static_cast<uint32_t>(spec.number("domains"))),
-      backends(static_cast<uint32_t>(spec.number("backends"))),
-      device(static_cast<NameId>(spec.number("device"))),
-      filter(spec),
-      counters(spec.all("counter")),
-      callSitesLeft(spec.number("callSites")),
-      exactTimesLeft(spec.number("activityLimit")),
-      backlogPatienceNanos(spec.number("backlogPatience")),
-      exclusive(spec.number("exclusive") != 0),
-      capacity(std::max<size_t>(1, spec.number("bufferBytes") / sizeof(Record))) {
-    for (const auto& function : spec.all("function")) functions.push_back(intern(NameUse::Fixed, function));
+Recording::Recording(const Options& spec, Upcall java, Order& order, DrainSignal& drainSignal)
+    : selection_(spec),
+      buffer_(spec.number("bufferBytes")),
+      drainSignal_(drainSignal),
+      listener_{java, static_cast<int64_t>(spec.number("token"))},
+      counters_(spec.all("counter")),
+      backlogPatienceNanos_(spec.number("backlogPatience")),
+      openedAt_(++order.sequence),
+      admittingSince_(openedAt_),
+      callSitesLeft_(spec.number("callSites")) {
+    launchIds_.skip(0, order.launches.seal());
+    launchIds_.forgetPast();
 }
 
-bool Recording::covers(const Record& record) const {
-    if (record.kind == Kind::Graph) return (backends >> record.backend & 1U) != 0;
-    if ((domains & bitOf(domainOf(record.kind))) == 0) return false;
-    if (record.kind != Kind::Mark && (backends >> record.backend & 1U) == 0) return false;
-    if (record.kind == Kind::ApiCall) return listensTo(record.name);
-    // A launch on another device still takes a launch id.
-    return record.kind == Kind::Kernel || device == kNoName || record.device == kNoName || record.device == device;
-}
-
-bool Recording::listensTo(NameId function) const {
-    return functions.empty() || std::find(functions.begin(), functions.end(), function) != functions.end();
-}
-
-Choice Recording::chooseLaunch(const Record& launch) {
-    launchesSeen++;
-    const Choice choice = filter.choose({launch.sequence, launchIds.idOf(launch.launch), launch.name, launch.device});
-    if (choice == Choice::Selected) launchesSelected++;
-    if (choice != Choice::Undecided) return choice;
-    if (filter.undecided() > LaunchFilter::kMostUndecided) {
-        filter.takeBack(launch.sequence);
-        overflowed_[static_cast<size_t>(Domain::Kernel)]++;
+// An undecided launch is treated as selected until decide().
+Choice Recording::select(const Record& record) {
+    const Choice choice = selection_.take(record, launchIds_.idOf(record.launch));
+    if (choice == Choice::Overflowed) {
+        buffer_.countLoss(Domain::Kernel);
         return Choice::Rejected;
     }
-    undecided_.emplace(launch.sequence, false);
+    if (choice == Choice::Undecided) {
+        if (!pending_.anyUndecided()) drainSignal_.raise();
+        pending_.expectVerdict(record.sequence);
+    }
     return choice;
+}
+
+void Recording::deliver(const Record& record) {
+    // Launches that may yet be dropped must not crowd a small buffer.
+    Record* kept = buffer_.append(record, pending_.anyUndecided() ? LaunchFilter::kMostUndecided : 0);
+    if (kept == nullptr) return;
+    if (kept->launch != 0) kept->launch = launchIds_.idOf(kept->launch);
+    if (kept->kind == Kind::Release && mutedAfterLaunch_) kept->flags |= flag::kWhileMuted;
+    if (buffer_.hasJustFilledABatch()) drainSignal_.raise();
+}
+
+bool Recording::admit(const Record& record) {
+    const Choice choice = select(record);
+    if (choice == Choice::Rejected) return false;
+    if (choice == Choice::Selected) spendCallSite();
+    pending_.expectWork(record.sequence);
+    return true;
+}
+
+void Recording::settle(const Record& record) {
+    if (pending_.workEnded(record.sequence)) deliver(record);
+}
+
+void Recording::withdraw(const Record& record) {
+    const bool wasWanted = pending_.workEnded(record.sequence);
+    selection_.giveBack(record);
+    if (!wasWanted || record.kind != Kind::Kernel) return;
+    if (pending_.forgetVerdict(record.sequence)) {
+        buffer_.removeIf([&](const Record& each) { return each.sequence == record.sequence; });
+    } else {
+        selection_.unselect();
+    }
+}
+
+void Recording::emit(const Record& record) {
+    if (pending_.isWanted(record.sequence)) deliver(record);
+}
+
+void Recording::offer(const Record& record, std::string_view whyNotCounted) {
+    if (select(record) == Choice::Rejected) return;
+    if (record.kind == Kind::Kernel && !counters_.empty() && !whyNotCounted.empty()) {
+        deliver(annotation::notCounted(record, whyNotCounted));
+    }
+    deliver(record);
 }
 
 void Recording::decide(NameId kernel, bool matches) {
     std::unordered_set<uint64_t> rejected;
-    for (const auto& [sequence, selected] : filter.answer(kernel, matches)) {
-        const bool isInFlight = undecided_.at(sequence);
-        undecided_.erase(sequence);
-        if (selected) {
-            launchesSelected++;
-            spendAllowances();
-            continue;
+    for (const auto& [sequence, isSelected] : selection_.answer(kernel, matches)) {
+        pending_.verdictCame(sequence, isSelected);
+        if (isSelected) {
+            spendCallSite();
+        } else {
+            rejected.insert(sequence);
         }
-        rejected.insert(sequence);
-        if (!isInFlight) continue;
-        stopWaitingFor(sequence);
-        disowned_.insert(sequence);
     }
-    if (rejected.empty()) return;
-    const auto isRejected = [&](const Record& record) { return rejected.count(record.sequence) != 0; };
-    filling.erase(std::remove_if(filling.begin(), filling.end(), isRejected), filling.end());
-}
-
-bool Recording::takesLaunchesUnasked() const {
-    return callSitesLeft == 0 && filter.passesEverything() && (domains & bitOf(Domain::Kernel)) != 0;
-}
-
-void Recording::spendAllowances() {
-    if (callSitesLeft != 0) callSitesLeft--;
-    if (exactTimesLeft != 0) exactTimesLeft--;
-}
-
-void Recording::expect(const Record& record) {
-    outstanding++;
-    if (!undecided_.empty() && isUndecided(record)) undecided_[record.sequence] = true;
-}
-
-void Recording::stopWaitingFor(uint64_t sequence) {
-    outstanding--;
-    if (sequence <= cut) awaited--;
-}
-
-bool Recording::finish(const Record& record) {
-    if (!disowned_.empty() && disowned_.erase(record.sequence) != 0) return false;
-    if (!undecided_.empty() && isUndecided(record)) undecided_[record.sequence] = false;
-    stopWaitingFor(record.sequence);
-    return true;
-}
-
-void Recording::withdrawLaunch(const Record& launch) {
-    if (!finish(launch)) return;
-    if (undecided_.erase(launch.sequence) == 0) {
-        launchesSelected--;
-        return;
-    }
-    filter.takeBack(launch.sequence);
-    const auto isItsOwn = [&](const Record& record) { return record.sequence == launch.sequence; };
-    filling.erase(std::remove_if(filling.begin(), filling.end(), isItsOwn), filling.end());
-}
-
-void Recording::prefetchRoom() const {
-    const size_t place = filling.size() + outstanding;
-    if (place >= filling.capacity()) return;
-    const auto* bytes = reinterpret_cast<const char*>(filling.data() + place);
-    for (size_t line = 0; line < sizeof(Record); line += 64) __builtin_prefetch(bytes + line, 1);
-}
-
-bool Recording::makeRoomFor(const Record& record) {
-    // Launches that may yet be dropped must not crowd a small buffer.
-    const size_t limit = undecided_.empty() ? capacity : capacity + LaunchFilter::kMostUndecided;
-    if (filling.size() < limit) {
-        filling.reserve(std::min(limit, filling.size() * 2 + 64));
-        return true;
-    }
-    const bool isProblem = record.kind == Kind::Problem;
-    overflowed_[isProblem ? static_cast<size_t>(record.status) : static_cast<size_t>(domainOf(record.kind))]++;
-    return false;
-}
-
-void Recording::append(const Record& record) {
-    if (filling.size() == filling.capacity() && !makeRoomFor(record)) return;
-    filling.push_back(record);
-    if (record.launch != 0) filling.back().launch = launchIds.idOf(record.launch);
-    if (record.kind == Kind::Release && isMuted) filling.back().flags |= flag::kWhileMuted;
+    if (!rejected.empty()) buffer_.removeIf([&](const Record& each) { return rejected.count(each.sequence) != 0; });
 }
 
 void Recording::drain(DrainStatus& status) {
-    draining.clear();
-    if (undecided_.empty()) draining.swap(filling);
-    status.records = draining.data();
-    status.count = draining.size();
-    status.awaited = awaited + undecided_.size();
-    status.outstanding = outstanding + undecided_.size();
-    status.launchesAllRejected = launchesSelected == 0 ? launchesSeen : 0;
-    status.overflowed = overflowed_;
+    status = {};
+    // Undecided launches wait in the buffer, which keeps their order.
+    if (!pending_.anyUndecided()) {
+        const std::vector<Record>& records = buffer_.take();
+        status.records = records.data();
+        status.count = records.size();
+    }
+    status.awaited = pending_.beforeCut();
+    status.outstanding = pending_.all();
+    status.launchesAllRejected = selection_.launchesSelected() == 0 ? selection_.launchesSeen() : 0;
+    status.hostWaits = hostWaits_;
+    status.overflowed = buffer_.losses();
+}
+
+void Recording::setMuted(bool isMuted, Order& order) {
+    if (isMuted == mutedAfterLaunch_.has_value()) return;
+    if (mutedAfterLaunch_) {
+        admittingSince_ = ++order.sequence;
+        launchIds_.skip(*mutedAfterLaunch_, order.launches.seal());
+        if (pending_.work() == 0) launchIds_.forgetPast();
+        mutedAfterLaunch_.reset();
+    } else {
+        mutedAfterLaunch_ = order.launches.seal();
+    }
 }
 
 }  // namespace gpuprof

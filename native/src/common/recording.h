@@ -1,23 +1,26 @@
-// One open recording: what it wants, and the records waiting for Java. The Recorder's lock guards it.
+// One recording: it joins what it wants, what it waits for and what it holds for Java. The Recorder's lock guards it.
 #pragma once
 
-#include <array>
+#include <optional>
 #include <string>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
-#include "common/launch_filter.h"
+#include "common/drain_signal.h"
 #include "common/numbering.h"
 #include "common/options.h"
-#include "common/record.h"
-#include "common/support.h"
+#include "common/pending.h"
+#include "common/record_buffer.h"
+#include "common/selection.h"
 
 namespace gpuprof {
 
 // The only call into Java: it tells a recording's API listeners of a call.
-enum class CallPhase : uint8_t { Entry, Exit };
 using Upcall = void (*)(int32_t isEntry, int64_t token, int32_t name, int64_t correlation, int32_t status);
+
+struct ApiListener {
+    Upcall upcall;
+    int64_t token;
+};
 
 // What gpuprof_drain reports, as 64-bit words. DrainStatus.java reads it.
 struct DrainStatus {
@@ -28,81 +31,71 @@ struct DrainStatus {
     uint64_t launchesAllRejected;  // how many ran, if the filters passed none
     uint64_t hostWaits;
     uint64_t progress;  // changes while a back end is getting on with a long command
-    std::array<uint64_t, kDomainCount> overflowed;
+    RecordBuffer::Losses overflowed;
 };
 
-struct Recording {
-    Recording(const Options& spec, Upcall java);
+class Recording {
+public:
+    // Work that has already taken a number in `order` is not its own.
+    Recording(const Options& spec, Upcall java, Order& order, DrainSignal& drainSignal);
 
-    // Whether the domain, back end, device and function fit. Launches have more filters.
-    bool covers(const Record& record) const;
-    // Numbers a launch and applies the kernel filters. An undecided one is treated as selected until decide().
-    Choice chooseLaunch(const Record& launch);
-    // Takes Java's verdict on a name, and drops the launches that turn out to be unwanted.
+    const Selection& selection() const { return selection_; }
+    const Pending& pending() const { return pending_; }
+    const std::vector<std::string>& counters() const { return counters_; }
+    // 0 unless launches in flight are capped.
+    uint64_t backlogPatienceNanos() const { return backlogPatienceNanos_; }
+    bool wantsStack() const { return callSitesLeft_ != 0 && !mutedAfterLaunch_; }
+    // A slot may have been given up and reused since a record was admitted.
+    bool existedAt(uint64_t sequence) const { return sequence >= openedAt_; }
+    // Whether it has not been muted since then.
+    bool hasAdmittedSince(uint64_t sequence) const { return sequence >= admittingSince_; }
+
+    // Returns whether the work may be wanted. If so, a read waits for it.
+    bool admit(const Record& record);
+    void reserve(const Record& place) { pending_.expectWork(place.sequence); }
+    // Each of these three ends the wait for admitted work.
+    void settle(const Record& record);
+    void stopWaitingFor(const Record& record) { pending_.workEnded(record.sequence); }
+    void withdraw(const Record& record);
+    // Refused work that admit() rejected has been counted all the same.
+    void withdrawRejected(const Record& record) { selection_.giveBack(record); }
+
+    // For a record that no read waits for: it is delivered unless its launch was rejected.
+    void emit(const Record& record);
+    // For work that was not known when it was submitted: the filters apply now.
+    void offer(const Record& record, std::string_view whyNotCounted = "");
+    uint64_t nextLaunchNumber() const { return launchIds_.numberOf(selection_.launchesSeen() + 1); }
+
     void decide(NameId kernel, bool matches);
-    bool isUndecided(const Record& record) const { return undecided_.count(record.sequence) != 0; }
-    // Whether it wants every launch of its back ends, and nothing but the record.
-    bool takesLaunchesUnasked() const;
-    // Spends the allowances of call sites and of exact times on a selected record.
-    void spendAllowances();
-
-    // Waits for an admitted record, until finish().
-    void expect(const Record& record);
-    // False for a launch that was admitted while undecided, and then rejected.
-    bool stillWants(const Record& record) const { return disowned_.empty() || disowned_.count(record.sequence) == 0; }
-    // Returns stillWants().
-    bool finish(const Record& record);
-    // finish() for a launch that the vendor refused.
-    void withdrawLaunch(const Record& launch);
-    bool listensTo(NameId function) const;
-    // The drain thread's core read the buffer last. This fetches a record's place while its work runs.
-    void prefetchRoom() const;
-    void append(const Record& record);
+    void cut(uint64_t sequence) { pending_.cut(sequence); }
     void drain(DrainStatus& status);
+    void noteHostWait() { hostWaits_++; }
 
-    Upcall upcall;
-    int64_t token;
-    uint32_t domains;
-    uint32_t backends;
-    NameId device;
-    LaunchFilter filter;
-    std::vector<NameId> functions;
-    std::vector<std::string> counters;
-    uint64_t callSitesLeft;
-    uint64_t exactTimesLeft;        // as many as Java keeps; later records get no time of submission
-    uint64_t backlogPatienceNanos;  // 0 unless launches in flight are capped
-    bool exclusive;                 // mutes the recordings that were open before it
-    size_t capacity;
-
-    bool admitting = true;
-    bool listening = false;
-    uint64_t mutes = 0;  // a bit for each recording
-    bool isMuted = false;
-    uint64_t mutedAfterLaunch = 0;
-    uint64_t firstSequence = 0;
-    uint64_t unmutedAtSequence = 0;
-    LaunchIds launchIds;
-    uint64_t cut = 0;
-    uint64_t awaited = 0;
-    uint64_t outstanding = 0;
-    uint64_t launchesSeen = 0;
-    uint64_t launchesSelected = 0;
-    uint64_t hostWaitBase = 0;
-
-    // Java folds one buffer in place while the other fills.
-    std::vector<Record> filling;
-    std::vector<Record> draining;
+    // While it is muted, it sees only releases, and launches take none of its ids.
+    void setMuted(bool isMuted, Order& order);
+    void setListening(bool isListening) { isListening_ = isListening; }
+    std::optional<ApiListener> listener() const { return isListening_ ? std::optional(listener_) : std::nullopt; }
 
 private:
-    void stopWaitingFor(uint64_t sequence);
-    // Counts the record as lost if the buffer is full.
-    GPUPROF_OFF_PATH bool makeRoomFor(const Record& record);
+    Choice select(const Record& record);
+    void deliver(const Record& record);
+    void spendCallSite() { callSitesLeft_ -= wantsStack() ? 1 : 0; }
 
-    // By sequence: whether the launch is in flight. Records of undecided launches wait in `filling`, which keeps
-    // their order, and nothing is drained meanwhile.
-    std::unordered_map<uint64_t, bool> undecided_;
-    std::unordered_set<uint64_t> disowned_;  // rejected, and still in flight
-    std::array<uint64_t, kDomainCount> overflowed_{};
+    Selection selection_;
+    Pending pending_;
+    RecordBuffer buffer_;
+    LaunchIds launchIds_;
+    DrainSignal& drainSignal_;
+
+    const ApiListener listener_;
+    const std::vector<std::string> counters_;
+    const uint64_t backlogPatienceNanos_;
+    const uint64_t openedAt_;
+    uint64_t admittingSince_;
+    std::optional<uint64_t> mutedAfterLaunch_;
+    uint64_t callSitesLeft_;
+    uint64_t hostWaits_ = 0;
+    bool isListening_ = false;
 };
 
 }  // namespace gpuprof

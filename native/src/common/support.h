@@ -6,34 +6,15 @@
 #include <string>
 
 #define GPUPROF_EXPORT extern "C" __attribute__((visibility("default")))
-// A launch runs as one stretch of code: its entry inlines everything but what is marked as off that path.
-#define GPUPROF_LAUNCH_PATH __attribute__((flatten))
-#define GPUPROF_OFF_PATH __attribute__((noinline, cold))
 
 namespace gpuprof {
 
 // Never destroyed, because driver threads may still call in while the process exits.
 template <class T>
-GPUPROF_OFF_PATH T* makeImmortal() {
-    return new T();
-}
-
-template <class T>
-inline T& immortal() {
-    static T* const instance = makeImmortal<T>();
+T& immortal() {
+    static T* const instance = new T();
     return *instance;
 }
-
-// The same for what every launch uses: made as the library loads, so that reaching it takes no check and no pointer.
-template <class T>
-union Preloaded {
-    Preloaded() : value() {}
-    ~Preloaded() {}  // NOLINT(modernize-use-equals-default): that would delete it
-    T value;
-};
-
-template <class T>
-inline Preloaded<T> preloaded;
 
 // The clock of every record, and of System.nanoTime.
 inline int64_t now() {
@@ -43,7 +24,7 @@ inline int64_t now() {
 }
 
 // Call from a catch block: from then on every read fails, since something went unrecorded.
-GPUPROF_OFF_PATH void noteInternalFailure() noexcept;
+void noteInternalFailure() noexcept;
 
 // What noteInternalFailure first caught, or nothing.
 std::string internalFailure();

@@ -19,11 +19,10 @@ struct ThreadState {
     uint32_t id = 0;
     NameId name = 0;
     uint64_t apiCall = 0;     // the sequence of the traced call that the thread is in
-    uint64_t laneTicket = 0;  // see Lane; 0 for none
-    bool inUpcall = false;    // Java is never called back from inside a call back
+    bool inListener = false;  // calls that an API listener makes are not told to listeners
 };
 
-GPUPROF_OFF_PATH void identifyThread(ThreadState& state) noexcept;
+void identifyThread(ThreadState& state) noexcept;
 
 inline ThreadState& threadState() noexcept {
     thread_local ThreadState state;

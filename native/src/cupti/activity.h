@@ -8,6 +8,8 @@
 
 namespace gpuprof::cupti {
 
+constexpr const char* kNameless = "(unnamed kernel)";
+
 struct Activity {
     // Nothing for a copy within the host, which is no device work, and for one in an unknown direction.
     std::optional<Kind> kind;

@@ -1,21 +1,16 @@
 // The driver's and CUPTI's functions, and their errors in words.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "common/library.h"
 #include "common/record.h"
+#include "common/refusal.h"
 #include "common/support.h"
 #include "cupti/abi.h"
 
 namespace gpuprof::cupti {
-
-// Something that the user can fix. The text gives cause and remedy.
-struct Refusal : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 struct Device {
     int handle;

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "common/clock_offset.h"
 #include "common/exit_gate.h"
 #include "cupti/contexts.h"
 #include "cupti/ledger.h"
@@ -28,18 +29,10 @@ constexpr ActivityKind kKinds[] = {ActivityKind::Copy, ActivityKind::PeerCopy, A
 bool mayDisable(ActivityKind kind) { return kind != ActivityKind::ConcurrentKernel || cupti().version != 130000; }
 
 // CUPTI keeps its own clock: giving it ours has corrupted records.
-int64_t measureClockOffset() {
-    int64_t narrowest = INT64_MAX;
-    int64_t offset = 0;
-    for (int attempt = 0; attempt < 5; attempt++) {
-        uint64_t theirs = 0;
-        const int64_t before = now();
-        check(cupti().cuptiGetTimestamp(&theirs), "cuptiGetTimestamp");
-        const int64_t width = now() - before;
-        if (width < narrowest) offset = before + width / 2 - static_cast<int64_t>(theirs);
-        narrowest = std::min(narrowest, width);
-    }
-    return offset;
+uint64_t readCuptiClock() {
+    uint64_t time = 0;
+    check(cupti().cuptiGetTimestamp(&time), "cuptiGetTimestamp");
+    return time;
 }
 
 }  // namespace
@@ -50,7 +43,7 @@ void Collector::attach(const std::string& dumpFile) {
 }
 
 void Collector::start() {
-    clockOffset_ = measureClockOffset();
+    clockOffset_ = clockOffset(readCuptiClock);
     size_t earlierDrops = 0;
     cupti().cuptiActivityGetNumDroppedRecords(nullptr, 0, &earlierDrops);
     for (const auto* kind = std::begin(kKinds); kind != std::end(kKinds); kind++) {

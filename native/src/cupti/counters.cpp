@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/names.h"
+#include "common/annotations.h"
 #include "common/recorder.h"
 
 namespace gpuprof::cupti {
@@ -104,17 +104,8 @@ void CounterSet::emit(const Metrics::Image& data, const Record& launch) const {
             unmeasured += " \"" + formula.counter + "\"";
             continue;
         }
-        Record counter = launch;
-        counter.kind = Kind::Counter;
-        counter.detail = intern(NameUse::Detail, formula.counter);
-        if (formula.addsUp) {
-            counter.amount = std::llround(value);
-        } else {
-            counter.flags |= flag::kRatio;
-            counter.amount = fieldAt<uint64_t>(&value, 0);
-            counter.handle = fieldAt<uint64_t>(&weight, 0);
-        }
-        recorder().emit(counter);
+        recorder().emit(formula.addsUp ? annotation::count(launch, formula.counter, std::llround(value))
+                                       : annotation::ratio(launch, formula.counter, value, weight));
     }
     if (!unmeasured.empty()) {
         throw Refusal("CUPTI gave no number for" + unmeasured +

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "common/exit_gate.h"
-#include "common/names.h"
 #include "cupti/allocations.h"
 #include "cupti/collector.h"
 #include "cupti/contexts.h"
@@ -30,7 +29,7 @@ public:
     void arm(const Options& options) override {
         chosenLibrary_ = options.text("cupti");
         dumpFile_ = options.text("cuptiDump");
-        if ((options.number("backends") & bitOf(BackendId::OpenCl)) != 0) leavePoclToOpenCl();
+        openClIsArmed = (options.number("backends") & bitOf(BackendId::OpenCl)) != 0;
         const bool isAlone = options.number("backends") == bitOf(BackendId::Cupti);
         seesNvtx_ = (isAlone || mayHaveGpu()) && armNvtx(options.text("library"));
     }
@@ -74,9 +73,9 @@ public:
     std::string problem() override { return subscription().fatalError(); }
 
     std::string waitingFor(uint64_t recordings) override {
-        const auto oldest = ledger().oldestOf(recordings);
-        if (!oldest) return "";
-        return describeWork(*oldest) + (contexts().anyCapture() ? ", or for the end of a stream capture" : "");
+        return ledger()
+            .oldestOf(recordings)
+            .describe(contexts().anyCapture() ? ", or for the end of a stream capture" : "");
     }
 
 private:

@@ -1,10 +1,11 @@
 #include "cupti/driver_call.h"
 
+#include "common/annotations.h"
+#include "common/kernel_names.h"
 #include "common/names.h"
 #include "common/recorder.h"
 #include "cupti/collector.h"
 #include "cupti/contexts.h"
-#include "cupti/kernel_names.h"
 #include "cupti/pocl_calls.h"
 
 namespace gpuprof::cupti {
@@ -21,12 +22,6 @@ bool submitsWork(Role role) { return role >= Role::Launch && role <= Role::Fills
 
 bool launchesOneKernel(Role role) { return role == Role::Launch || role == Role::LaunchEx; }
 
-void emitNotCounted(Record launch, const std::string& reason) {
-    launch.kind = Kind::NotCounted;
-    launch.detail = intern(NameUse::Detail, reason);
-    recorder().emit(launch);
-}
-
 }  // namespace
 
 DriverCall::DriverCall(const Function& function, const CallbackData& entry)
@@ -40,10 +35,10 @@ DriverCall::DriverCall(const Function& function, const CallbackData& entry)
     }
     if (contexts().captures(stream_)) return;
     device_ = contexts().use(entry.context, entry.contextId);
-    const bool isHidden = isCalledByPocl();
+    const bool isHidden = pocl.isOnStack();
     if (isHidden && !submitsWork(role)) return;
     isRecorded_ = true;
-    record_.backend = static_cast<uint8_t>(BackendId::Cupti);
+    record_.backend = BackendId::Cupti;
     record_.name = function.name;
     record_.device = device_ != nullptr ? device_->key : kNoName;
     if (submitsWork(role)) submit(entry, isHidden);
@@ -56,7 +51,7 @@ void DriverCall::submit(const CallbackData& data, bool isHidden) {
     Expect expect = Expect::AnyRecords;
     if (launchesOneKernel(role) && data.symbolName != nullptr) {
         record_.kind = Kind::Kernel;
-        record_.name = kernelName(data.symbolName);
+        record_.name = kernelName(data.symbolName, kNameless);
         expect = Expect::OneRecord;
     } else if (launchesOneKernel(role) || role == Role::Graph) {
         record_.kind = Kind::Graph;
@@ -75,7 +70,7 @@ void DriverCall::submit(const CallbackData& data, bool isHidden) {
                 isCounted_ = rangeProfiler().start(hasTurn_, data.context, *device_, recorder().countersFor(record_));
             }
         } catch (const Refusal& refusal) {
-            emitNotCounted(record_, refusal.what());
+            recorder().emit(annotation::notCounted(record_, refusal.what()));
         }
     }
     Context context = contexts().ownerOf(stream_, data.context);
@@ -104,7 +99,7 @@ void DriverCall::settleCounted(const CallbackData& data) {
     try {
         rangeProfiler().finish(data.context, record_);
     } catch (const Refusal& refusal) {
-        emitNotCounted(record_, refusal.what());
+        recorder().emit(annotation::notCounted(record_, refusal.what()));
     }
     const OwnCalls own;
     void* const kernel = fieldAt<void*>(data.parameters, function_->role == Role::Launch ? 0 : sizeof(void*));
@@ -125,8 +120,7 @@ void DriverCall::allocated(const CallbackData& data) {
                          ? *fieldAt<const size_t*>(parameters, kPitch) * fieldAt<size_t>(parameters, kRows)
                          : fieldAt<size_t>(parameters, kSizeOfMemory);
     const bool outlivesContext = function_->streamAt >= 0 || std::strcmp(textOf(function_->name), "cuMemCreate") == 0;
-    allocations().allocated(*fieldAt<const uint64_t*>(parameters, 0), outlivesContext ? nullptr : data.context,
-                            record_);
+    reportAllocation(*fieldAt<const uint64_t*>(parameters, 0), outlivesContext ? nullptr : data.context, record_);
     // It moves between host and device without a copy that we could see.
     if (function_->role == Role::AllocateManaged) report(Kind::Map, record_.amount);
 }
@@ -145,7 +139,7 @@ void DriverCall::exit(const CallbackData& data, Status result) {
     if (function_->waits) recorder().noteHostWait();
     if (!isRecorded_) return;
     if (submitsWork(role)) submitted(data, result);
-    if (releasing_ && result != 0) allocations().putBack(fieldAt<uint64_t>(data.parameters, 0), *releasing_);
+    if (releasing_ && result != 0) allocations().add(fieldAt<uint64_t>(data.parameters, 0), *releasing_);
     if (result != 0) return;
     switch (role) {
         case Role::Allocate:
@@ -159,7 +153,7 @@ void DriverCall::exit(const CallbackData& data, Status result) {
                                 "outside the recording.");
             break;
         case Role::Release:
-            if (releasing_) Allocations::released(*releasing_, function_->name);
+            if (releasing_) recorder().report(releasing_->releasedBy(function_->name));
             break;
         case Role::PinHostMemory:
             if ((fieldAt<uint32_t>(data.parameters, kFlagsOfMemory) & kMapsHostMemory) == 0) break;

@@ -30,7 +30,7 @@ private:
     Ticket ticket_;
     bool hasTurn_ = false;
     bool isCounted_ = false;
-    std::optional<Allocations::Allocation> releasing_;
+    std::optional<LiveAllocations::Allocation> releasing_;
 };
 
 }  // namespace gpuprof::cupti

@@ -5,11 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "common/annotations.h"
+#include "common/kernel_names.h"
 #include "common/names.h"
 #include "common/recorder.h"
 #include "cupti/api.h"
 #include "cupti/contexts.h"
-#include "cupti/kernel_names.h"
 
 namespace gpuprof::cupti {
 namespace {
@@ -21,23 +22,14 @@ constexpr Domain kDeviceDomains[] = {Domain::Kernel, Domain::Transfer, Domain::F
 // Correlation ids wrap around.
 bool isAfter(uint32_t one, uint32_t other) { return static_cast<int32_t>(one - other) > 0; }
 
-void fail(Record submission, Domain domain, const std::string& reason) {
-    submission.kind = Kind::Problem;
-    submission.status = static_cast<int32_t>(domain);
-    submission.detail = intern(NameUse::Detail, reason);
-    recorder().emit(submission);
+void fail(const Record& submission, Domain domain, const std::string& reason) {
+    recorder().emit(annotation::problem(submission, domain, reason));
 }
 
 void lose(const Record& submission, const std::string& reason) {
-    for (const Domain domain : kDeviceDomains) {
-        if (submission.kind == Kind::Graph || domainOf(submission.kind) == domain) fail(submission, domain, reason);
-    }
-    // Withdrawing a launch would hand its number back.
-    if (submission.kind == Kind::Graph) {
-        recorder().withdraw(submission);
-    } else {
-        recorder().lose(submission, reason);
-    }
+    if (submission.kind != Kind::Graph) return recorder().lose(submission, reason);
+    for (const Domain domain : kDeviceDomains) fail(submission, domain, reason);
+    recorder().stopWaitingFor(submission);
 }
 
 std::optional<std::string> whyUnusable(const Activity& activity, const Record& submission) {
@@ -69,13 +61,11 @@ void settleWhole(Record record, const Activity& activity) {
         describe(record, activity);
         recorder().settle(record);
     } else {
-        recorder().withdraw(record);
+        recorder().stopWaitingFor(record);
     }
 }
 
 void emitPart(Record part, const Activity& activity) {
-    static const NameId whyNotCounted = intern(
-        NameUse::Fixed, "The kernels of a CUDA graph are not counted. Launch them directly to read their counters.");
     if (const auto why = whyUnusable(activity, part)) {
         fail(part, activity.domain, *why);
     } else if (const auto domain = disguisedDomain(activity.symbol)) {
@@ -84,8 +74,9 @@ void emitPart(Record part, const Activity& activity) {
              "open.");
     } else if (activity.kind) {
         describe(part, activity);
-        if (part.kind == Kind::Kernel) part.name = kernelName(activity.symbol);
-        recorder().emitPart(part, whyNotCounted);
+        if (part.kind == Kind::Kernel) part.name = kernelName(activity.symbol, kNameless);
+        recorder().emitPart(
+            part, "The kernels of a CUDA graph are not counted. Launch them directly to read their counters.");
     }
 }
 
@@ -109,7 +100,7 @@ Ticket Ledger::open(uint32_t correlation, Context context, const Record& admitte
         distrustDeviceWork(
             "Too many CUDA commands are waiting for their records. Read the recording more often, and end stream "
             "captures.");
-        if (expect != Expect::Nothing) recorder().withdraw(admitted);
+        if (expect != Expect::Nothing) recorder().stopWaitingFor(admitted);
         return {};
     }
     entries_.emplace(correlation, Entry{admitted, context, expect, ++clock_});
@@ -250,7 +241,7 @@ void Ledger::conclude(uint64_t oldestUnreadBuffer) {
             lose(entry.record, "CUPTI gave no record for " + describeWork(entry.record) + ", which has ended (" +
                                    versions() + "). A CUPTI that is older than the GPU does that: use a newer one.");
         } else {
-            recorder().withdraw(entry.record);
+            recorder().stopWaitingFor(entry.record);
         }
     }
 }
@@ -260,13 +251,10 @@ bool Ledger::isLong() {
     return openEnded_ >= kLong || entries_.size() >= kMostEntries / 2;
 }
 
-std::optional<Record> Ledger::oldestOf(uint64_t recordings) {
+OldestWork Ledger::oldestOf(uint64_t recordings) {
+    OldestWork oldest(recordings);
     const std::lock_guard lock(mutex_);
-    std::optional<Record> oldest;
-    for (const auto& [correlation, entry] : entries_) {
-        const Record& record = entry.record;
-        if ((record.recordings & recordings) != 0 && (!oldest || record.sequence < oldest->sequence)) oldest = record;
-    }
+    for (const auto& [correlation, entry] : entries_) oldest.consider(entry.record);
     return oldest;
 }
 

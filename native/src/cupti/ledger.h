@@ -8,6 +8,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "common/oldest_work.h"
 #include "common/support.h"
 #include "cupti/activity.h"
 
@@ -51,7 +52,7 @@ public:
     bool isAwaited() const { return awaited_ > 0; }
     // Whether entries that only conclude() ends have piled up.
     bool isLong();
-    std::optional<Record> oldestOf(uint64_t recordings);
+    OldestWork oldestOf(uint64_t recordings);
 
 private:
     struct Entry {

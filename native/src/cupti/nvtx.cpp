@@ -1,14 +1,11 @@
 #include "cupti/nvtx.h"
 
-#include <algorithm>
+#include <atomic>
 #include <codecvt>
 #include <locale>
-#include <map>
-#include <mutex>
-#include <utility>
-#include <vector>
 
 #include "common/environment.h"
+#include "common/marker_ranges.h"
 #include "common/names.h"
 #include "common/recorder.h"
 
@@ -16,7 +13,6 @@ namespace gpuprof::cupti {
 namespace {
 
 constexpr const char* kVariable = "NVTX_INJECTION64_PATH";
-constexpr size_t kMostOpenRanges = 65'536;
 
 // Handles of domains and of registered texts are name ids.
 using Handle = uintptr_t;
@@ -54,100 +50,38 @@ NameId nameOf(const Attributes* attributes) {
     }
 }
 
-// A range belongs to the recordings and the region of its start. No read waits for its end.
+MarkerRanges& ranges() {
+    static auto* const open = new MarkerRanges(BackendId::Cupti, "NVTX");
+    return *open;
+}
+
 template <class Text>
-Record begin(Text text) {
-    Record record{};
-    if (!recorder().wants(Domain::Marker)) return record;
-    record.kind = Kind::Mark;
-    record.backend = static_cast<uint8_t>(BackendId::Cupti);
-    record.name = nameOf(text);
-    record.flags = flag::kTimed;
-    recorder().admit(record);
-    recorder().withdraw(record);
-    record.start = record.end = now();
-    return record;
-}
-
-void end(Record range) {
-    range.end = now();
-    if (range.recordings != 0) recorder().emit(range);
-}
-
-void reportOverflow() {
-    recorder().distrust(BackendId::Cupti, Domain::Marker, "Too many NVTX ranges are open. End each that you start.");
-}
-
-struct Started {
-    std::mutex mutex;
-    std::map<uint64_t, Record> ranges;
-    uint64_t last = 0;
-};
-
-struct Stack {
-    int depth = 0;
-    std::vector<std::pair<int, Record>> recorded;  // with their depths
-};
-
-// A library's destructors may annotate after the thread's own have run; they then get fresh stacks.
-thread_local std::map<Handle, Stack>* stacks = nullptr;
-
-Stack& stackOf(Handle domain) {
-    thread_local struct Owner {
-        ~Owner() { delete std::exchange(stacks, nullptr); }
-    } owner;
-    if (stacks == nullptr) stacks = new std::map<Handle, Stack>;
-    return (*stacks)[domain];
+NameId nameIfWanted(Text text) {
+    return recorder().wants(Domain::Marker) ? nameOf(text) : kNoName;
 }
 
 template <class Text>
 void mark(Text text) noexcept {
-    const Record record = begin(text);
-    if (record.recordings != 0) recorder().emit(record);
+    ranges().mark(nameIfWanted(text));
 }
+
+std::atomic<uint64_t> lastRange{0};
 
 template <class Text>
 uint64_t start(Text text) noexcept {
-    const Record range = begin(text);
-    auto& started = immortal<Started>();
-    const std::lock_guard lock(started.mutex);
-    const uint64_t id = ++started.last;
-    if (range.recordings == 0) return id;
-    shielded([&] { started.ranges.size() < kMostOpenRanges ? void(started.ranges[id] = range) : reportOverflow(); });
+    const uint64_t id = ++lastRange;
+    ranges().start(nameIfWanted(text), id);
     return id;
 }
 
-void stop(uint64_t id) noexcept {
-    auto& started = immortal<Started>();
-    const std::lock_guard lock(started.mutex);
-    if (const auto range = started.ranges.extract(id)) end(range.mapped());
-}
+void stop(uint64_t id) noexcept { ranges().stop(id); }
 
 template <class Text>
 int pushIn(Handle domain, Text text) noexcept {
-    int level = 0;
-    shielded([&] {
-        const Record range = begin(text);
-        Stack& stack = stackOf(domain);
-        level = stack.depth++;
-        if (range.recordings == 0) return;
-        stack.recorded.size() < kMostOpenRanges ? void(stack.recorded.emplace_back(level, range)) : reportOverflow();
-    });
-    return level;
+    return ranges().push(nameIfWanted(text), domain);
 }
 
-int popIn(Handle domain) noexcept {
-    int level = -1;
-    shielded([&] {
-        Stack& stack = stackOf(domain);
-        if (stack.depth == 0) return;
-        level = --stack.depth;
-        if (stack.recorded.empty() || stack.recorded.back().first != level) return;
-        end(stack.recorded.back().second);
-        stack.recorded.pop_back();
-    });
-    return level;
-}
+int popIn(Handle domain) noexcept { return ranges().pop(domain); }
 
 template <class Text>
 int push(Text text) noexcept {

@@ -2,15 +2,16 @@
 // NVIDIA's own OpenCL does not call the CUDA driver's public functions.
 #pragma once
 
+#include "common/calling_library.h"
+
 namespace gpuprof::cupti {
 
-// Call when the opencl back end is armed too.
-void leavePoclToOpenCl();
+inline CallingLibrary pocl("libpocl-devices-cuda");
+inline std::atomic<bool> openClIsArmed{false};
 
 // Call when a recording starts or a context appears, by when PoCL would be loaded.
-void lookForPocl();
-
-// Whether PoCL made the current call. It costs a walk of the stack, but only once PoCL's CUDA device is loaded.
-bool isCalledByPocl();
+inline void lookForPocl() {
+    if (openClIsArmed) pocl.lookForIt();
+}
 
 }  // namespace gpuprof::cupti

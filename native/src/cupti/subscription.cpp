@@ -28,7 +28,7 @@ void onContextDestroyed(Context context) {
     if (context == nullptr) return;
     rangeProfiler().destroying(context);
     contexts().destroying(context);
-    allocations().destroying(context);
+    reportReleasesOf(context);
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ void Collector::fetchBuffers() {
         check("msptiActivityFlushAll", mspti_.msptiActivityFlushAll(1));
         if (buffers().areBack(lent)) return;
         if (flushes > 2 && now() > deadline) {
-            throw Failure(
+            throw Refusal(
                 "MSPTI gave gpuprof's records to other code, which has replaced its buffer callbacks. Run without "
                 "the other profiler.");
         }

@@ -52,7 +52,7 @@ Driver::Driver() {
     hal.bind(listDevices, "drvGetDevIDs");
     hal.bind(deviceInfo, "halGetDeviceInfo");
     if (!hal.missing().empty()) {
-        throw Failure("The Ascend driver cannot be used (" + (hal ? "it lacks " + hal.missing() : hal.error()) +
+        throw Refusal("The Ascend driver cannot be used (" + (hal ? "it lacks " + hal.missing() : hal.error()) +
                       "). Install it, and put its lib64/driver folder on LD_LIBRARY_PATH.");
     }
     hal.bind(flushChannel_, "halProfDataFlush");
@@ -62,7 +62,7 @@ Driver::Driver() {
     std::vector<uint32_t> all(count);
     if (count > 0 && listDevices(all.data(), count) == 0) visible_ = visibleAmong(all);
     if (visible_.empty()) {
-        throw Failure(
+        throw Refusal(
             "No Ascend device was found. Check npu-smi info and ASCEND_RT_VISIBLE_DEVICES; a container needs the "
             "/dev/davinci* files.");
     }
@@ -73,7 +73,7 @@ Driver::Driver() {
         if (device.isKnown() || device.chip > kChip950) devices_.push_back(device);
     }
     if (devices_.empty()) {
-        throw Failure(
+        throw Refusal(
             "MSPTI does not support this Ascend chip, and would report nothing. It needs Atlas A2, A3, 200I/500 A2 or "
             "Ascend 950.");
     }

@@ -17,7 +17,7 @@ public:
         bool isKnown() const;
     };
 
-    // Throws a Failure unless MSPTI can observe some device.
+    // Throws a Refusal unless MSPTI can observe some device.
     Driver();
 
     const std::vector<Device>& devices() const { return devices_; }

@@ -5,6 +5,7 @@
 
 #include "common/names.h"
 #include "common/recorder.h"
+#include "common/scopes.h"
 
 namespace gpuprof::mspti {
 namespace {
@@ -17,7 +18,6 @@ constexpr int64_t kHookPatienceNanos = 1'000'000'000;
 void fillIn(Record& place, Record work) {
     work.sequence = place.sequence;
     work.recordings = place.recordings;
-    work.backend = place.backend;
     work.submitted = (work.flags & flag::kTimed) != 0 ? std::min(place.submitted, work.start) : place.submitted;
     if (work.correlation == 0) work.correlation = work.sequence;
     if (work.thread == 0) work.thread = place.thread;
@@ -30,7 +30,7 @@ void Ledger::beginBatch(Stretch stretch) {
     const int64_t missing = -stretch.hookedCalls;
     hasHooks_ = hasHooks_ || missing != 0;
     batches_.push_back({std::move(stretch), {}, missing, now()});
-    batches_.back().regionsAreUnknown = recorder().hasAssignedScopes();
+    batches_.back().regionsAreUnknown = hasAssignedScopes();
 }
 
 void Ledger::endBatch() {
@@ -49,8 +49,7 @@ void Ledger::endBatch() {
 Ledger::Entry& Ledger::append(bool isRelease) {
     Batch& batch = batches_.back();
     Entry& entry = batch.entries.emplace_back();
-    entry.record.kind = Kind::Mark;  // until it is known: it must not count as a launch
-    entry.record.backend = static_cast<uint8_t>(BackendId::Mspti);
+    entry.record.backend = BackendId::Mspti;
     recorder().reserve(entry.record, isRelease);
     batch.owners |= entry.record.recordings;
     entries_++;
@@ -131,7 +130,7 @@ Ledger::Position Ledger::deliver(Position from, Position to) {
             if (entry.arrived) {
                 deliver(*batch, entry.record);
             } else {
-                recorder().withdraw(entry.record);
+                recorder().stopWaitingFor(entry.record);
             }
         }
         entries_ -= batch->entries.size();
@@ -150,14 +149,11 @@ void Ledger::deliver(const Batch& batch, Record record) {
                         "MSPTI did not say which thread submitted some work, and the threads were in different "
                         "regions. Submit from one thread while a region is open, or use MSPTI 26.");
     } else if (scope->unrecorded && record.kind != Kind::Release) {
-        record.kind = Kind::Mark;  // it has taken no launch number, so it has none to give back
-        recorder().withdraw(record);
+        recorder().stopWaitingFor(record);
     } else {
         if (record.thread == 0 && batch.stretch.callers.size() == 1) record.thread = *batch.stretch.callers.begin();
         record.threadName = threadNames_.of(record.thread);
-        record.region = scope->region;
-        record.externalId = scope->externalId;
-        if (scope->hasExternalId) record.flags |= flag::kHasExternalId;
+        stampScope(record, *scope);
         recorder().settleReserved(record);
     }
 }

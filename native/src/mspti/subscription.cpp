@@ -79,7 +79,7 @@ void Subscription::serve(uint32_t domains) {
     if (served_ == 0) {
         // The hooks would take correlation ids while MSPTI refuses the callbacks that account for them.
         if (!toolkit_.hooked && comesFirst(toolkit_.path)) {
-            throw Failure(
+            throw Refusal(
                 "The application has loaded libmspti.so itself, ahead of CANN. Start the JVM with LD_PRELOAD=" +
                 toolkit_.path + " instead.");
         }

@@ -11,7 +11,7 @@
 
 namespace gpuprof::mspti {
 
-// Never destroy one that has started: CANN keeps calling MSPTI, and MSPTI us. Calls throw a Failure.
+// Never destroy one that has started: CANN keeps calling MSPTI, and MSPTI us. Calls throw a Refusal.
 class Subscription {
 public:
     explicit Subscription(Toolkit toolkit);

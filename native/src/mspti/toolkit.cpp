@@ -28,7 +28,7 @@ void refuseOtherProfiler() {
     const std::string mode = variable("PROFILING_MODE");
     const bool byMode = mode == "true" || mode == "dynamic";
     if (byMode || !variable("PROFILER_SAMPLECONFIG").empty()) {
-        throw Failure(std::string("CANN's own profiler is on (") +
+        throw Refusal(std::string("CANN's own profiler is on (") +
                       (byMode ? "PROFILING_MODE" : "PROFILER_SAMPLECONFIG") +
                       " is set), and MSPTI loses data beside it. Run without msprof and without that variable.");
     }
@@ -38,10 +38,10 @@ void refuseOtherProfiler() {
 void requireDependency(const std::string& name, const char* symbol) {
     const Library library = openCannLibrary(name);
     if (!library && variable("ASCEND_HOME_PATH").empty()) {
-        throw Failure("No Ascend CANN toolkit was found. Install it and source its set_env.sh.");
+        throw Refusal("No Ascend CANN toolkit was found. Install it and source its set_env.sh.");
     }
     if (library.find(symbol) == nullptr) {
-        throw Failure("MSPTI needs CANN's " + name + " (" +
+        throw Refusal("MSPTI needs CANN's " + name + " (" +
                       (library ? symbol + std::string(" is missing") : library.error()) +
                       "). Source the toolkit's set_env.sh, or reinstall it.");
     }
@@ -63,7 +63,7 @@ abi::Functions bindFunctions(Library& library) {
     GPUPROF_BIND(msptiActivityPushExternalCorrelationId);
     GPUPROF_BIND(msptiActivityPopExternalCorrelationId);
     if (!library.missing().empty()) {
-        throw Failure("This MSPTI is too old: " + library.path() + " lacks " + library.missing() +
+        throw Refusal("This MSPTI is too old: " + library.path() + " lacks " + library.missing() +
                       ". Use CANN 8.3 or later.");
     }
     GPUPROF_BIND(msptiActivityIsEnabled);
@@ -88,7 +88,7 @@ void checkLayouts(const abi::Functions& functions, uint32_t version) {
         size_t size = 0;
         check("msptiActivityGetStructSize", functions.msptiActivityGetStructSize(kind, version, &size));
         if (size != expected) {
-            throw Failure("This MSPTI has an unknown layout: records of kind " +
+            throw Refusal("This MSPTI has an unknown layout: records of kind " +
                           std::to_string(static_cast<int>(kind)) + " have " + std::to_string(size) + " bytes, not " +
                           std::to_string(expected) + ". Update gpuprof.");
         }
@@ -114,7 +114,7 @@ Toolkit loadToolkit() {
         library = openCannLibrary(kLibrary);
     }
     if (!library) {
-        throw Failure("Cannot load libmspti.so (" + library.error() +
+        throw Refusal("Cannot load libmspti.so (" + library.error() +
                       "). Install CANN 8.3 or later, and source its set_env.sh.");
     }
     const bool named = variable("LD_PRELOAD").find(kLibrary) != std::string::npos;
@@ -131,7 +131,7 @@ std::string checkedVersion(const abi::Functions& functions) {
         std::to_string(major) + "." + std::to_string(version / 100 % 100) + "." + std::to_string(version % 100);
     // Packages carry either CANN's number or MindStudio's.
     if (known && major != 8 && major != 9 && major != 26) {
-        throw Failure("This MSPTI has an unknown major version, " + text +
+        throw Refusal("This MSPTI has an unknown major version, " + text +
                       ". gpuprof knows 8, 9 and 26. Update gpuprof.");
     }
     if (functions.msptiActivityGetStructSize != nullptr) checkLayouts(functions, version);

@@ -17,7 +17,7 @@ struct Toolkit {
     bool namedInPreload;
 };
 
-// Throws a Failure.
+// Throws a Refusal.
 Toolkit loadToolkit();
 
 // Whether a look-up in the whole process finds this library's stand-ins for CANN's functions.
@@ -26,7 +26,7 @@ bool comesFirst(const std::string& path);
 // Opens one of CANN's libraries from where MSPTI would.
 Library openCannLibrary(const std::string& name);
 
-// Empty if the library does not say. Throws a Failure if its records cannot be read safely.
+// Empty if the library does not say. Throws a Refusal if its records cannot be read safely.
 std::string checkedVersion(const abi::Functions& functions);
 
 }  // namespace gpuprof::mspti

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <string_view>
 
+#include "common/clock_offset.h"
 #include "common/names.h"
 #include "common/recorder.h"
 #include "mspti/callbacks.h"
@@ -12,7 +13,6 @@ namespace gpuprof::mspti {
 namespace {
 
 constexpr int64_t kClockSlackNanos = 3'600'000'000'000;
-constexpr size_t kMostOpenRanges = 4096;
 
 struct DataType {
     const char* name;
@@ -42,9 +42,7 @@ constexpr std::array<DataType, 18> kDataTypes{{{"int8", 1},
 std::string_view named(const char* text) { return text != nullptr && *text != '\0' ? text : "(unnamed)"; }
 
 Record newRecord(Kind kind, NameId name, NameId device, uint32_t stream) {
-    Record record{};
-    record.kind = kind;
-    record.name = name;
+    Record record = gpuprof::newRecord(BackendId::Mspti, kind, name);
     record.device = device;
     record.queue = stream == abi::kNoId ? 0 : stream + 1;
     return record;
@@ -61,26 +59,20 @@ Translator::Translator(Ledger& ledger, const Driver& driver)
     : ledger_(ledger), driver_(driver), earliest_(now() - kClockSlackNanos) {}
 
 void Translator::readClocks() {
-    // A pause between the readings would shift every time of the batch, so take the closest of a few.
-    int64_t closest = INT64_MAX;
-    for (int i = 0; i < 3; i++) {
+    wallClockOffset_ = clockOffset([] {
         timespec wall{};
-        const int64_t before = now();
         clock_gettime(CLOCK_REALTIME, &wall);
-        const int64_t after = now();
-        if (after - before >= closest) continue;
-        closest = after - before;
-        wallClockLead_ = wall.tv_sec * 1'000'000'000 + wall.tv_nsec - after;
-        latest_ = after + kClockSlackNanos;
-    }
+        return wall.tv_sec * 1'000'000'000 + wall.tv_nsec;
+    });
+    latest_ = now() + kClockSlackNanos;
 }
 
 void Translator::ignoreHcclUntilNow() { hcclSince_ = now(); }
 
 // If the driver gives no clock rate, MSPTI passes raw ticks on, whose differences are wrong too.
 void Translator::setTimes(Record& record, uint64_t start, uint64_t end) const {
-    const auto from = static_cast<int64_t>(start - wallClockLead_);
-    const auto to = static_cast<int64_t>(end - wallClockLead_);
+    const auto from = static_cast<int64_t>(start + wallClockOffset_);
+    const auto to = static_cast<int64_t>(end + wallClockOffset_);
     if (from < earliest_ || to < from || to > latest_) return;
     record.start = from;
     record.end = to;
@@ -175,10 +167,10 @@ void Translator::add(const abi::Marker& marker) {
     Record record = newRecord(Kind::Mark, kNoName, kNoName, abi::kNoId);
     setTimes(record, marker.timestamp, marker.timestamp);
     if ((marker.flag & abi::kMarkerEnd) != 0) {
-        if (auto range = openRanges_.extract(id)) {
-            range.mapped().end = record.end;
-            if (record.end < range.mapped().start) range.mapped().flags = 0;
-            ledger_.add(range.mapped());
+        if (auto range = ranges_.take(id)) {
+            range->end = record.end;
+            if (record.end < range->start) range->flags = 0;
+            ledger_.add(*range);
         }
         return;
     }
@@ -187,8 +179,7 @@ void Translator::add(const abi::Marker& marker) {
     const std::string_view domain = marker.domain != nullptr ? marker.domain : "";
     if (!domain.empty() && domain != "default") record.detail = intern(NameUse::Marker, domain);
     if ((marker.flag & abi::kMarkerStart) == 0) return ledger_.add(record);
-    if (openRanges_.size() == kMostOpenRanges) openRanges_.erase(openRanges_.begin());
-    openRanges_[id] = record;
+    ranges_.keep(id, record);
 }
 
 // A failed allocation is reported too, at address 0.

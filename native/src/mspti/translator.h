@@ -1,8 +1,7 @@
 // Turns MSPTI's records into ours, and enters them in the ledger.
 #pragma once
 
-#include <map>
-
+#include "common/marker_ranges.h"
 #include "mspti/abi.h"
 #include "mspti/driver.h"
 #include "mspti/ledger.h"
@@ -40,11 +39,11 @@ private:
     Ledger& ledger_;
     const Driver& driver_;
     Sources sources_{};
-    int64_t wallClockLead_ = 0;
+    int64_t wallClockOffset_ = 0;
     int64_t earliest_;
     int64_t latest_ = 0;
     int64_t hcclSince_ = 0;
-    std::map<uint64_t, Record> openRanges_;
+    MarkerRanges ranges_{BackendId::Mspti, "mstx"};
 };
 
 }  // namespace gpuprof::mspti

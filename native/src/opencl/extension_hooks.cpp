@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "common/scopes.h"
 #include "opencl/hooks.h"
 #include "opencl/submit.h"
 
@@ -42,7 +43,7 @@ private:
     template <size_t Driver>
     static cl_int CL_API_CALL call(Parameters... arguments) {
         const cl_int status = reinterpret_cast<cl_int(CL_API_CALL*)(Parameters...)>(real_[Driver].load())(arguments...);
-        if (status == CL_SUCCESS && !recorder().scopeOf(threadState()).unrecorded) shielded([] { distrust(Which); });
+        if (status == CL_SUCCESS && !scopeOf(threadState()).unrecorded) shielded([] { distrust(Which); });
         return status;
     }
 

@@ -57,27 +57,16 @@ template <class Enqueue>
 cl_int launch(const Dispatch& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* global,
               const size_t* local, cl_event* event, const Enqueue& enqueue) {
     if (!recorder().wants(Domain::Kernel)) return enqueue(event);
-    Submitter& submitter = Submitter::current();
-    const KernelIdentity identity = submitter.identify(next, kernel);
+    const KernelIdentity identity = programs().identify(next, kernel);
     if (identity.name == kNoName) return enqueue(event);
-    const auto describe = [&](auto& launch) {
-        launch.name = identity.name;
-        launch.detail = identity.variant;
-        // With bad dimensions the driver refuses without reading the arrays, and so must we.
-        if (dimensions < 1 || dimensions > 3 || global == nullptr) return;
-        copySizes(global, dimensions, launch.workItems);
-        if (local != nullptr) copySizes(local, dimensions, launch.groupSize);
-    };
-    Queue* known = submitter.find(next, queue);
-    if (known != nullptr && known->isIdle() && known->isAligned()) {
-        if (Lane::Launch* inLane = recorder().enterLane(submitter.thread())) {
-            describe(*inLane);
-            return submitInLane(submitter, next, queue, *known, *inLane, event, enqueue);
-        }
+    Record record = newRecord(Kind::Kernel, identity.name);
+    record.detail = identity.variant;
+    // With bad dimensions the driver refuses without reading the arrays, and so must we.
+    if (dimensions >= 1 && dimensions <= 3 && global != nullptr) {
+        copySizes(global, dimensions, record.workItems);
+        if (local != nullptr) copySizes(local, dimensions, record.groupSize);
     }
-    Record record = newRecord(Kind::Kernel, kNoName);
-    describe(record);
-    return submit(submitter, next, queue, record, event, enqueue);
+    return submit(next, queue, record, event, enqueue);
 }
 
 }  // namespace
@@ -147,10 +136,9 @@ cl_int hook::clReleaseKernel(const Dispatch& next, cl_kernel kernel) {
     return next.clReleaseKernel(kernel);
 }
 
-GPUPROF_LAUNCH_PATH cl_int hook::clEnqueueNDRangeKernel(const Dispatch& next, cl_command_queue queue, cl_kernel kernel,
-                                                        cl_uint dimensions, const size_t* offset, const size_t* global,
-                                                        const size_t* local, cl_uint waitCount, const cl_event* waits,
-                                                        cl_event* event) {
+cl_int hook::clEnqueueNDRangeKernel(const Dispatch& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                    const size_t* offset, const size_t* global, const size_t* local, cl_uint waitCount,
+                                    const cl_event* waits, cl_event* event) {
     return launch(next, queue, kernel, dimensions, global, local, event, [&](cl_event* out) {
         return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits, out);
     });
@@ -172,7 +160,7 @@ cl_int hook::clEnqueueNativeKernel(const Dispatch& next, cl_command_queue queue,
     };
     if (!recorder().wants(Domain::Kernel)) return enqueue(event);
     Record record = newRecord(Kind::Kernel, intern(NameUse::Kernel, "(native kernel)"));
-    return submit(Submitter::current(), next, queue, record, event, enqueue);
+    return submit(next, queue, record, event, enqueue);
 }
 
 }  // namespace gpuprof::opencl

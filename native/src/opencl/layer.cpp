@@ -50,7 +50,7 @@ struct Entry<Member, Hook, Result (*)(Parameters...)> {
         return recorder().wantsApiCalls() ? trace(below[Loader], arguments...) : pass(below[Loader], arguments...);
     }
 
-    GPUPROF_OFF_PATH static Result trace(const Dispatch& next, Parameters... arguments) {
+    static Result trace(const Dispatch& next, Parameters... arguments) {
         ApiCall traced(settings.backend, functionName<Member>);
         if constexpr (std::is_void_v<Result>) {
             pass(next, arguments...);

@@ -1,6 +1,7 @@
 // The OpenCL loader layer. The opencl and simulator back ends both record through it.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "common/backend.h"
@@ -14,9 +15,8 @@ public:
     virtual ~DriverGuard() = default;
     // Returns the table that the layer should call instead.
     virtual const Dispatch* wrap(const Dispatch* driver) = 0;
-    // The command that this thread enqueues next belongs to this record, or to none. If the enqueue
-    // succeeds, the guard settles the record.
-    virtual void handOver(const Record* record) = 0;
+    // Makes the call that enqueues the record's command. If that succeeds, the guard settles the record.
+    virtual cl_int take(const Record& record, const std::function<cl_int()>& enqueue) = 0;
 };
 
 struct LayerSettings {

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "common/exit_gate.h"
-#include "common/names.h"
 #include "opencl/layer.h"
 #include "opencl/probe.h"
 #include "opencl/queues.h"
@@ -52,12 +51,9 @@ public:
     std::string problem() override { return layerProblem(); }
 
     std::string waitingFor(uint64_t recordings) override {
-        std::optional<Record> oldest;
-        for (const auto& queue : queues().busy()) {
-            const auto candidate = queue->oldestOf(recordings);
-            if (candidate && (!oldest || candidate->sequence < oldest->sequence)) oldest = candidate;
-        }
-        return oldest ? describeWork(*oldest) : "";
+        OldestWork oldest(recordings);
+        for (const auto& queue : queues().busy()) queue->offerTo(oldest);
+        return oldest.describe();
     }
 
 private:

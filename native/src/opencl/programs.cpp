@@ -63,7 +63,7 @@ KernelIdentity Programs::identify(const Dispatch& cl, cl_kernel kernel) noexcept
 
 void Programs::forget(cl_kernel kernel) {
     const std::lock_guard lock(mutex_);
-    if (kernels_.erase(kernel) > 0) generation_++;
+    kernels_.erase(kernel);
 }
 
 }  // namespace gpuprof::opencl

@@ -1,7 +1,6 @@
 // Tells kernels apart: by name, and by the program and options that they were built from.
 #pragma once
 
-#include <atomic>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -38,11 +37,9 @@ public:
     std::string describe(cl_program program);
 
     // Asks the driver once for each kernel object. The name is kNoName for a handle that is no kernel.
-    GPUPROF_OFF_PATH KernelIdentity identify(const Dispatch& cl, cl_kernel kernel) noexcept;
+    KernelIdentity identify(const Dispatch& cl, cl_kernel kernel) noexcept;
     // Call before any release: the handle may be reused.
     void forget(cl_kernel kernel);
-    // Never 0. Changes when an identity may have become stale.
-    uint64_t generation() const { return generation_.load(std::memory_order_acquire); }
 
 private:
     struct Program {
@@ -53,9 +50,8 @@ private:
     std::mutex mutex_;
     std::unordered_map<cl_program, Program> programs_;
     std::unordered_map<cl_kernel, KernelIdentity> kernels_;
-    std::atomic<uint64_t> generation_{1};
 };
 
-inline Programs& programs() { return preloaded<Programs>.value; }
+inline Programs& programs() { return immortal<Programs>(); }
 
 }  // namespace gpuprof::opencl

@@ -31,14 +31,6 @@ void moveToEnd(std::vector<T>& from, std::vector<T>& to) {
     }
 }
 
-bool areSound(cl_ulong start, cl_ulong end) { return start != 0 && end >= start; }
-
-template <class Command>
-void setTimes(Command& command, cl_ulong start, cl_ulong end, int64_t clockOffset) {
-    command.start = static_cast<int64_t>(start) + clockOffset;
-    command.end = static_cast<int64_t>(end) + clockOffset;
-}
-
 }  // namespace
 
 Queue::Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle)
@@ -49,36 +41,18 @@ Queue::Queue(const Dispatch& cl, NameId device, bool outOfOrder, Handle handle)
       adopted_(handle == nullptr),
       handle_(std::move(handle)) {}
 
-bool Queue::track(Record& record, cl_event event) noexcept {
-    // A blocking call or a synchronous driver has already ended the command. Behind a backlog it is not worth asking.
-    const cl_ulong end = isIdle() ? timeOf(event, CL_PROFILING_COMMAND_END) : 0;
-    if (end == 0) {
-        keep(record, event);
-        return false;
-    }
-    shielded([&] { finish(record, event, end); });
-    recorder().settle(record);
-    return true;
-}
-
-bool Queue::readTimes(Lane::Launch& launch, cl_event event) const {
-    const cl_ulong end = timeOf(event, CL_PROFILING_COMMAND_END);
-    const cl_ulong start = timeOf(event, CL_PROFILING_COMMAND_START);
-    if (!areSound(start, end)) return false;
-    setTimes(launch, start, end, clockOffset_);
-    return true;
-}
-
 void Queue::keep(const Record& record, cl_event event) noexcept {
     size_t waiting = 0;
     shielded([&] {
         const std::lock_guard lock(mutex_);
-        if (incoming_.events.size() == incoming_.events.capacity())
+        // Memory must not run out between the next two lines.
+        if (incoming_.events.size() == incoming_.events.capacity()) {
             incoming_.events.reserve(2 * incoming_.events.size() + 1);
+        }
         incoming_.records.push_back(record);
         incoming_.events.push_back(event);
         waiting = incoming_.events.size();
-        tracked_.store(tracked_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+        tracked_++;
     });
     if (waiting >= kCollectEvery) collect();
 }
@@ -152,31 +126,28 @@ Queue::Outcome Queue::read(Record& record, cl_event event) {
             record.flags |= flag::kFailed;
         }
     }
-    finish(record, event, end);
-    return Outcome::Ended;
-}
-
-void Queue::finish(Record& record, cl_event event, cl_ulong end) {
-    const auto start = end == 0 ? 0 : timeOf(event, CL_PROFILING_COMMAND_START);
-    if (areSound(start, end)) {
-        // Without a time of submission, the queue was aligned when the command came, and that offset serves.
-        if (!isAligned() && record.submitted != 0) alignClock(record, event);
-        setTimes(record, start, end, clockOffset_);
+    const cl_ulong start = end == 0 ? 0 : timeOf(event, CL_PROFILING_COMMAND_START);
+    if (start != 0 && end >= start) {
+        const int64_t offset = clockOffset(record, event);
+        record.start = static_cast<int64_t>(start) + offset;
+        record.end = static_cast<int64_t>(end) + offset;
         record.flags |= flag::kTimed;
     }
     cl_.clReleaseEvent(event);
+    return Outcome::Ended;
 }
 
-bool Queue::isAligned() const { return clockEpoch_ == clockEpoch; }
-
-// The device's time of enqueueing and the host's time of submission are nearly the same instant.
-void Queue::alignClock(const Record& record, cl_event event) {
+// OpenCL 1.2 cannot read a device's clock. But the device's time of enqueueing and the host's time of submission are
+// nearly the same instant, so the first command tells the offset.
+int64_t Queue::clockOffset(const Record& record, cl_event event) {
+    if (clockEpoch_ == clockEpoch) return clockOffset_;
     auto queued = timeOf(event, CL_PROFILING_COMMAND_QUEUED);
     if (queued == 0) queued = timeOf(event, CL_PROFILING_COMMAND_START);
     auto& offsets = immortal<ClockOffsets>();
     const std::lock_guard lock(offsets.mutex);
     clockOffset_ = offsets.byDevice.emplace(device_, record.submitted - static_cast<int64_t>(queued)).first->second;
-    clockEpoch_ = clockEpoch.load();
+    clockEpoch_ = clockEpoch;
+    return clockOffset_;
 }
 
 void Queue::forgetClockOffsets() {
@@ -200,18 +171,10 @@ void Queue::releaseHandle() {
     lock.unlock();
 }
 
-std::optional<Record> Queue::oldestOf(uint64_t recordings) {
-    std::optional<Record> oldest;
-    const auto consider = [&](const std::vector<Record>& records, size_t first) {
-        for (size_t i = first; i < records.size(); i++) {
-            const bool older = !oldest || records[i].sequence < oldest->sequence;
-            if (older && (records[i].recordings & recordings) != 0) oldest = records[i];
-        }
-    };
+void Queue::offerTo(OldestWork& oldest) {
     const std::scoped_lock lock(collecting_, mutex_);
-    consider(examined_.records, firstUnsettled_);
-    consider(incoming_.records, 0);
-    return oldest;
+    for (size_t i = firstUnsettled_; i < examined_.records.size(); i++) oldest.consider(examined_.records[i]);
+    for (const Record& record : incoming_.records) oldest.consider(record);
 }
 
 }  // namespace gpuprof::opencl

@@ -4,12 +4,10 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
-#include "common/lane.h"
+#include "common/oldest_work.h"
 #include "common/record.h"
-#include "common/spin_lock.h"
 #include "common/support.h"
 #include "opencl/dispatch.h"
 
@@ -26,19 +24,26 @@ public:
     uint32_t id() const { return id_; }
     NameId device() const { return device_; }
     bool isAdopted() const { return adopted_; }
-    // Whether its clock is aligned with the host's. Until then, records need their exact time of submission.
-    bool isAligned() const;
 
-    // Takes over one reference to the event. Returns whether the command had already ended.
-    bool track(Record& record, cl_event event) noexcept;
-    // Adds the times and returns true, if the launch has ended with sound ones. Only while aligned.
-    bool readTimes(Lane::Launch& launch, cl_event event) const;
+    // Enqueues an admitted command with an event, by which the queue settles its record once it has ended.
+    template <class Enqueue>
+    cl_int take(cl_command_queue handle, const Record& record, cl_event* applicationsEvent, const Enqueue& enqueue) {
+        cl_event event = nullptr;
+        const cl_int status = enqueue(applicationsEvent != nullptr ? applicationsEvent : &event);
+        if (status != CL_SUCCESS) return status;
+        if (applicationsEvent != nullptr) cl_.clRetainEvent(event = *applicationsEvent);
+        keep(record, event);
+        // Its lifetime is unknown, so a read cannot flush it later.
+        if (adopted_) cl_.clFlush(handle);
+        return status;
+    }
+
     // Settles the commands that have ended, unless another thread is doing so. It never waits.
     void collect() noexcept;
     void flush();
     void releaseHandle();
     bool isIdle() const { return settled_ == tracked_; }
-    std::optional<Record> oldestOf(uint64_t recordings);
+    void offerTo(OldestWork& oldest);
 
     // Device clocks drift, so each run of recordings aligns them with the host's anew.
     static void forgetClockOffsets();
@@ -52,15 +57,13 @@ private:
         std::vector<cl_event> events;
     };
 
-    __attribute__((noinline)) void keep(const Record& record, cl_event event) noexcept;
+    void keep(const Record& record, cl_event event) noexcept;
     size_t collectInOrder();
     size_t collectInAnyOrder();
     // 0 if the driver has none yet.
     cl_ulong timeOf(cl_event event, cl_profiling_info moment) const;
     Outcome read(Record& record, cl_event event);
-    // Adds the times, if `end` is not 0, and releases the event.
-    void finish(Record& record, cl_event event, cl_ulong end);
-    GPUPROF_OFF_PATH void alignClock(const Record& record, cl_event event);
+    int64_t clockOffset(const Record& record, cl_event event);
 
     const Dispatch& cl_;
     const uint32_t id_;
@@ -68,7 +71,7 @@ private:
     const bool outOfOrder_;
     const bool adopted_;
 
-    SpinLock mutex_;  // never held while calling the driver
+    std::mutex mutex_;  // never held while calling the driver
     std::atomic<uint64_t> tracked_{0};
     Handle handle_;
     Commands incoming_;
@@ -78,9 +81,8 @@ private:
     std::atomic<uint64_t> settled_{0};
     Commands examined_;
     size_t firstUnsettled_ = 0;
-
-    std::atomic<uint64_t> clockEpoch_{0};
-    std::atomic<int64_t> clockOffset_{0};
+    uint64_t clockEpoch_ = 0;
+    int64_t clockOffset_ = 0;
 };
 
 }  // namespace gpuprof::opencl

@@ -29,7 +29,6 @@ Queue* Queues::insert(const Dispatch& cl, cl_command_queue handle, bool adopted)
 void Queues::retire(std::unordered_map<cl_command_queue, Entry>::iterator entry) {
     if (!entry->second.queue->isIdle()) released_.push_back(entry->second.queue);
     live_.erase(entry);
-    generation_++;
 }
 
 void Queues::add(const Dispatch& cl, cl_command_queue handle, std::optional<Disguise> disguise) {

@@ -1,7 +1,6 @@
 // The application's command queues, and what it believes about them.
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -27,9 +26,7 @@ public:
     bool release(cl_command_queue handle);
 
     // Null for a handle that is no queue. Valid while the application holds the queue.
-    GPUPROF_OFF_PATH Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept;
-    // Never 0. Changes when a queue that was found may have gone.
-    uint64_t generation() const { return generation_.load(std::memory_order_acquire); }
+    Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept;
     // Those with unsettled commands, released ones included.
     std::vector<std::shared_ptr<Queue>> busy();
 
@@ -51,9 +48,8 @@ private:
     // Events outlive their queue, so disguises do too, until many more queues have gone.
     std::unordered_map<cl_command_queue, Disguise> disguises_;
     std::deque<cl_command_queue> oldDisguises_;
-    std::atomic<uint64_t> generation_{1};
 };
 
-inline Queues& queues() { return preloaded<Queues>.value; }
+inline Queues& queues() { return immortal<Queues>(); }
 
 }  // namespace gpuprof::opencl

@@ -46,7 +46,7 @@ cl_int transfer(const Dispatch& next, cl_command_queue queue, const Transfer& wh
     static const NameId function = intern(NameUse::Fixed, what.function);  // one instance for each caller
     Record record = newRecord(what.kind, function);
     record.amount = what.bytes;
-    return submit(Submitter::current(), next, queue, record, event, enqueue);
+    return submit(next, queue, record, event, enqueue);
 }
 
 // A map returns the address, and its status through a parameter.

@@ -27,6 +27,6 @@ private:
     std::atomic<bool> anyUnset_{false};
 };
 
-inline UserEvents& userEvents() { return preloaded<UserEvents>.value; }
+inline UserEvents& userEvents() { return immortal<UserEvents>(); }
 
 }  // namespace gpuprof::opencl

@@ -1,6 +1,5 @@
 #include "rocprofiler/context.h"
 
-#include "common/backend.h"
 #include "common/exit_gate.h"
 #include "rocprofiler/sdk.h"
 
@@ -19,13 +18,6 @@ void forward(CallbackRecord record, abi::UserData* user, void* handler) {
 }
 
 }  // namespace
-
-Record newRecord(Kind kind) {
-    Record record{};
-    record.kind = kind;
-    record.backend = static_cast<uint8_t>(BackendId::Rocprofiler);
-    return record;
-}
 
 void Context::create() { check("creating a context", call(sdk().createContext, &id_)); }
 

@@ -22,9 +22,6 @@ struct Event {
     }
 };
 
-// A record of this back end.
-Record newRecord(Kind kind);
-
 // Contexts and services can be made only while the SDK initialises our tool. They can be started at any time.
 class Context {
 public:

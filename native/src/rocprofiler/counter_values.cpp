@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "common/names.h"
+#include "common/annotations.h"
 #include "common/recorder.h"
 #include "rocprofiler/sdk.h"
 
@@ -42,12 +42,6 @@ std::string whyUntrusted(const CounterConfig& config, const std::optional<Readin
     return "";
 }
 
-Record counterOf(Record launch, const std::string& name) {
-    launch.kind = Kind::Counter;
-    launch.detail = intern(NameUse::Fixed, name);
-    return launch;
-}
-
 }  // namespace
 
 std::optional<Readings> readValues(const void* values, size_t count, abi::Id dispatch) {
@@ -72,31 +66,18 @@ std::optional<Readings> readValues(const void* values, size_t count, abi::Id dis
 
 void emitCounters(const Record& launch, const CounterConfig& config, const std::optional<Readings>& readings) {
     const std::string why = whyUntrusted(config, readings);
-    if (!readings || !why.empty()) {
-        Record note = launch;
-        note.kind = Kind::NotCounted;
-        note.detail = intern(NameUse::Detail, why);
-        return recorder().emit(note);
-    }
+    if (!readings || !why.empty()) return recorder().emit(annotation::notCounted(launch, why));
     for (const std::string& name : config.names) {
         const Formula& formula = *config.catalog.find(name);
         const Quotient value = formula.apply(*readings);
-        Record counter = counterOf(launch, name);
-        if (formula.addsUp()) {
-            counter.amount = static_cast<uint64_t>(std::llround(value.numerator));
-        } else {
-            counter.flags |= flag::kRatio;
-            std::memcpy(&counter.amount, &value.numerator, sizeof(double));
-            std::memcpy(&counter.handle, &value.denominator, sizeof(double));
-        }
-        recorder().emit(counter);
+        recorder().emit(formula.addsUp() ? annotation::count(launch, name, std::llround(value.numerator))
+                                         : annotation::ratio(launch, name, value.numerator, value.denominator));
     }
 }
 
 void emitWorkItems(const Record& launch) {
-    Record counter = counterOf(launch, kWorkItems);
-    counter.amount = launch.workItems[0] * launch.workItems[1] * launch.workItems[2];
-    recorder().emit(counter);
+    const auto& size = launch.workItems;
+    recorder().emit(annotation::count(launch, kWorkItems, size[0] * size[1] * size[2]));
 }
 
 }  // namespace gpuprof::rocprofiler

@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "common/clock_offset.h"
+#include "common/live_allocations.h"
 #include "common/names.h"
 #include "common/recorder.h"
 #include "rocprofiler/api_tracing.h"
@@ -15,13 +17,12 @@ namespace gpuprof::rocprofiler {
 namespace {
 
 constexpr int32_t kMostKinds = 64;
-constexpr size_t kMostAllocations = 1 << 20;
 
-std::atomic<int64_t> clockLead{0};
+std::atomic<int64_t> sdkClockOffset{0};
 std::atomic<Ticket> lastTicket{0};
 int32_t allocationKind = 0;
 
-int64_t onOurClock(uint64_t time) { return static_cast<int64_t>(time) - clockLead; }
+int64_t onOurClock(uint64_t time) { return static_cast<int64_t>(time) + sdkClockOffset; }
 
 // Internal correlation ids will not do: all the work of one API call, such as a graph launch, shares one.
 int issueTicket(uint64_t, abi::Id, int32_t, int32_t, uint64_t, abi::UserData* external, void*) {
@@ -38,9 +39,8 @@ std::optional<Record> admitLaunch(const abi::Dispatch& dispatch) {
                             "started or outside HSA's loader. Start a recording before the first GPU call.");
         return std::nullopt;
     }
-    if (kernel->isRuntimeHelper || (kernel->isOpenCl && openClIsRecorded())) return std::nullopt;
-    Record launch = newRecord(Kind::Kernel);
-    launch.name = kernel->name;
+    if (kernel->isRuntimeHelper || (kernel->isOpenCl && openClIsRecorded)) return std::nullopt;
+    Record launch = newRecord(BackendId::Rocprofiler, Kind::Kernel, kernel->name);
     launch.registers = kernel->registers;
     launch.sharedBytes = dispatch.sharedBytes;
     launch.device = deviceOf(dispatch.agent);
@@ -72,10 +72,10 @@ void onCopy(const Event& event) {
     const bool involvesGpu = event.operation >= abi::kHostToDevice && event.operation <= abi::kDeviceToDevice;
     if (!involvesGpu || !recorder().wants(Domain::Transfer) || belongsToOpenCl()) return;
     static const NameId name = intern(NameUse::Fixed, "hsa_amd_memory_async_copy");
-    Record record = newRecord(event.operation == abi::kHostToDevice   ? Kind::ToDevice
-                              : event.operation == abi::kDeviceToHost ? Kind::FromDevice
-                                                                      : Kind::WithinDevice);
-    record.name = name;
+    const Kind kind = event.operation == abi::kHostToDevice   ? Kind::ToDevice
+                      : event.operation == abi::kDeviceToHost ? Kind::FromDevice
+                                                              : Kind::WithinDevice;
+    Record record = newRecord(BackendId::Rocprofiler, kind, name);
     record.amount = copy.bytes;
     record.device = deviceOf(record.kind == Kind::FromDevice ? copy.source : copy.destination);
     if (!recorder().admit(record)) return;
@@ -83,47 +83,29 @@ void onCopy(const Event& event) {
     noteSubmission();
 }
 
-// A release names neither its agent nor its size.
-class Allocations {
-public:
-    void remember(const Record& allocation) {
-        const std::lock_guard lock(mutex_);
-        if (held_.size() < kMostAllocations) held_[allocation.handle] = {allocation.device, allocation.amount};
-    }
-
-    bool forget(Record& release) {
-        const std::lock_guard lock(mutex_);
-        const auto entry = held_.extract(release.handle);
-        if (entry) std::tie(release.device, release.amount) = entry.mapped();
-        return !entry.empty();
-    }
-
-private:
-    std::mutex mutex_;
-    std::unordered_map<uint64_t, std::pair<NameId, uint64_t>> held_;
-};
+void reportInstant(Record record) {
+    record.start = record.end = now();
+    record.flags = flag::kTimed;
+    recorder().report(record);
+}
 
 void onAllocation(const Event& event) {
+    static auto* const live = new LiveAllocations;
     const auto& allocation = event.as<abi::Allocation>();
     const bool frees = event.operation == abi::kFree || event.operation == abi::kFreeVirtual;
     const bool allocates = event.operation == abi::kAllocate || event.operation == abi::kAllocateVirtual;
-    Record record = newRecord(frees ? Kind::Release : Kind::Allocation);
-    record.handle = allocation.address;
-    record.start = record.end = now();
-    record.flags = flag::kTimed;
-    // A release is taken at its entry: by its exit, another thread may have been given the address.
     if (frees && event.phase == abi::kEnter) {
         static const NameId name = intern(NameUse::Fixed, "hsa_amd_memory_pool_free");
-        record.name = name;
-        if (immortal<Allocations>().forget(record)) recorder().report(record);
+        if (const auto freed = live->take(allocation.address)) reportInstant(freed->releasedBy(name));
     } else if (allocates && event.phase == abi::kExit) {
         static const NameId name = intern(NameUse::Fixed, "hsa_amd_memory_pool_allocate");
-        record.name = name;
+        Record record = newRecord(BackendId::Rocprofiler, Kind::Allocation, name);
+        record.handle = allocation.address;
         record.device = deviceOf(allocation.agent);
         record.amount = allocation.bytes;
         if (allocation.address == 0 || record.device == kNoName || belongsToOpenCl()) return;
-        immortal<Allocations>().remember(record);
-        recorder().report(record);
+        live->add(allocation.address, LiveAllocations::Allocation::of(record));
+        reportInstant(record);
     }
 }
 
@@ -153,17 +135,13 @@ void traceDeviceWork(Context& context) {
 bool tracesAllocations() { return allocationKind != 0; }
 
 void alignClocks() {
-    // The quickest of a few readings is the least disturbed.
-    int64_t quickest = INT64_MAX;
-    for (int attempt = 0; attempt < 3; attempt++) {
-        uint64_t theirs = 0;
-        const int64_t before = now();
-        if (call(sdk().timestamp, &theirs) != 0) return;
-        const int64_t took = now() - before;
-        if (took >= quickest) continue;
-        quickest = took;
-        clockLead = static_cast<int64_t>(theirs) - before - took / 2;
-    }
+    bool isRead = true;
+    const int64_t offset = clockOffset([&] {
+        uint64_t time = 0;
+        isRead = call(sdk().timestamp, &time) == 0 && isRead;
+        return time;
+    });
+    if (isRead) sdkClockOffset = offset;
 }
 
 }  // namespace gpuprof::rocprofiler

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/names.h"
+#include "common/oldest_work.h"
 #include "common/recorder.h"
 
 namespace gpuprof::rocprofiler {
@@ -73,16 +73,15 @@ bool InFlight::awaitsCounters() {
 }
 
 std::string InFlight::describeOldest(uint64_t recordings) {
+    OldestWork oldest(recordings);
+    const Work* its = nullptr;
     const std::lock_guard lock(mutex_);
-    const Work* oldest = nullptr;
     for (const auto& [ticket, work] : work_) {
-        if ((work.record.recordings & recordings) == 0) continue;
-        if (oldest == nullptr || work.record.sequence < oldest->record.sequence) oldest = &work;
+        if (oldest.consider(work.record)) its = &work;
     }
-    if (oldest == nullptr) return "";
-    const std::string what = describeWork(oldest->record);
-    if (oldest->hasEnded) return "the counters of " + what;
-    return oldest->config ? what + " (while counters are collected, kernels run one at a time)" : what;
+    if (its == nullptr) return "";
+    if (its->hasEnded) return "the counters of " + oldest.describe();
+    return oldest.describe(its->config ? " (while counters are collected, kernels run one at a time)" : "");
 }
 
 }  // namespace gpuprof::rocprofiler

@@ -1,12 +1,9 @@
 #include "rocprofiler/kernel_symbols.h"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
 #include <mutex>
 #include <unordered_map>
 
+#include "common/kernel_names.h"
 #include "common/names.h"
 #include "rocprofiler/opencl_overlap.h"
 #include "rocprofiler/sdk.h"
@@ -27,17 +24,14 @@ struct Symbols {
 
 }  // namespace
 
-std::string kernelNameOf(std::string symbol) {
+NameId kernelNameOf(std::string symbol) {
     if (endsWith(symbol, ".kd")) symbol.resize(symbol.size() - 3);
-    // The demangler would also read a plain name such as "f" as a type.
-    if (!startsWith(symbol, "_Z")) return symbol;
-    const std::unique_ptr<char, void (*)(void*)> plain(
-        __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-    return plain ? plain.get() : symbol;
+    return kernelName(symbol.c_str(), "");
 }
 
 void onCodeObject(const Event& event) {
-    if (event.operation == abi::kLoadCodeObject) lookForOpenClRuntime();
+    // The OpenCL runtime loads code before it submits anything.
+    if (event.operation == abi::kLoadCodeObject) openClRuntime.lookForIt();
     if (event.operation != abi::kRegisterKernel) return;
     const auto& symbol = event.as<abi::KernelSymbol>();
     auto& symbols = immortal<Symbols>();
@@ -49,7 +43,7 @@ void onCodeObject(const Event& event) {
     }
     const std::string text = textOrEmpty(symbol.name);
     const LoadedKernel kernel{kNoName, symbol.vectorRegisters + symbol.accumulationRegisters,
-                              startsWith(text, "__amd_rocclr_"), calledFromOpenCl()};
+                              startsWith(text, "__amd_rocclr_"), openClRuntime.isOnStack()};
     const std::lock_guard lock(symbols.mutex);
     symbols.entries[symbol.kernel] = {text, kernel};
 }
@@ -60,7 +54,7 @@ std::optional<LoadedKernel> findKernel(abi::Id kernel) {
     const auto found = symbols.entries.find(kernel);
     if (found == symbols.entries.end()) return std::nullopt;
     Symbols::Entry& entry = found->second;
-    if (entry.kernel.name == kNoName) entry.kernel.name = intern(NameUse::Kernel, kernelNameOf(entry.symbol));
+    if (entry.kernel.name == kNoName) entry.kernel.name = kernelNameOf(entry.symbol);
     return entry.kernel;
 }
 

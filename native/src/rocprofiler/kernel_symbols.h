@@ -20,6 +20,6 @@ void onCodeObject(const Event& event);
 std::optional<LoadedKernel> findKernel(abi::Id kernel);
 
 // As the source spells it.
-std::string kernelNameOf(std::string symbol);
+NameId kernelNameOf(std::string symbol);
 
 }  // namespace gpuprof::rocprofiler

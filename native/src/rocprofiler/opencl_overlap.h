@@ -1,17 +1,14 @@
 // AMD's OpenCL runs on HSA, so the SDK sees its work too. While the opencl back end records, it keeps that work.
 #pragma once
 
+#include "common/calling_library.h"
+#include "rocprofiler/host.h"
+
 namespace gpuprof::rocprofiler {
 
-void setOpenClIsRecorded(bool recorded);
-bool openClIsRecorded();
+inline CallingLibrary openClRuntime(kOpenClFile);
+inline std::atomic<bool> openClIsRecorded{false};
 
-// Call when code is loaded onto a GPU, which the OpenCL runtime does before it submits anything.
-void lookForOpenClRuntime();
-
-// Whether the OpenCL runtime is on this thread's stack. It costs nothing in a process without that runtime.
-bool calledFromOpenCl();
-
-inline bool belongsToOpenCl() { return openClIsRecorded() && calledFromOpenCl(); }
+inline bool belongsToOpenCl() { return openClIsRecorded && openClRuntime.isOnStack(); }
 
 }  // namespace gpuprof::rocprofiler

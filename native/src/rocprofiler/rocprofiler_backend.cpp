@@ -82,7 +82,7 @@ public:
                        ". Record without the API domain.";
             }
         }
-        setOpenClIsRecorded(recorder().demandOn(BackendId::OpenCl).domains != 0);
+        openClIsRecorded = recorder().demandOn(BackendId::OpenCl).domains != 0;
         return counting().configure(demand);
     }
 

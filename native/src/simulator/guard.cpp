@@ -15,6 +15,7 @@ namespace {
 using opencl::Dispatch;
 using Turn = Scheduler::Turn;
 
+// The record of the command that this thread is enqueueing. OpenCL's signatures have no room for it.
 thread_local std::optional<Record> handedOver;
 
 const Dispatch& driver() { return scheduler().driver(); }
@@ -200,8 +201,11 @@ public:
         return &table_;
     }
 
-    GPUPROF_OFF_PATH void handOver(const Record* record) override {
-        handedOver = record != nullptr ? std::optional(*record) : std::nullopt;
+    cl_int take(const Record& record, const std::function<cl_int()>& enqueue) override {
+        handedOver = record;
+        const cl_int status = enqueue();
+        handedOver.reset();
+        return status;
     }
 
 private:

@@ -24,19 +24,8 @@ std::optional<Step> accessStep(Ref memory, size_t address, size_t bytes, bool is
     return std::nullopt;
 }
 
-// The layout is that of Kind::KernelError, of which the other notes use a part.
-void annotate(Record launch, Kind kind, NameId detail, uint64_t amount, Place place = {}, NameId otherFile = kNoName) {
-    launch.kind = kind;
-    launch.detail = detail;
-    launch.amount = amount;
-    launch.source = place.text;
-    launch.status = static_cast<int32_t>(place.line);
-    launch.handle = uint64_t{otherFile} << 32 | place.file;
-    recorder().emit(launch);
-}
-
 void noteNotCounted(const Record& launch, const std::string& why) {
-    annotate(launch, Kind::NotCounted, intern(NameUse::Detail, why), 0);
+    recorder().emit(annotation::notCounted(launch, why));
 }
 
 std::string describe(const Place& place) {
@@ -136,8 +125,7 @@ void Launch::reportError(const Record& launch, const KernelError& error) {
     const Place first = places.empty() ? files_.find({}) : *places.begin();
     const Place other = places.size() > 1 ? *places.rbegin() : Place{};
     const std::string what = error.isFatal ? "Oclgrind cannot run this (" + error.what + ")" : error.what;
-    annotate(launch, Kind::KernelError, intern(NameUse::Detail, what), uint64_t{other.text} << 32 | other.line, first,
-             other.file);
+    recorder().emit(annotation::kernelError(launch, what, first, other));
     if (error.isFatal) {
         noteNotCounted(launch, what + describe(first) +
                                    ". Build it with -cl-opt-disable, avoid the feature, or test it on hardware.");
@@ -177,13 +165,13 @@ void Launch::emitCounters(const Record& launch, size_t measured) {
         for (size_t i = 0; i < measured; i++) line.values[i] += counts_[site.id].values[i];
     }
     for (size_t i = 0; i < measured; i++) {
-        const NameId name = intern(NameUse::Fixed, kCounterNames[i]);
+        const char* name = kCounterNames[i];
         uint64_t total = i == static_cast<size_t>(Counter::WorkItems) ? workItems_ : 0;
         for (const auto& [line, counts] : byLine) {
             total += counts.values[i];
-            if (counts.values[i] != 0) annotate(launch, Kind::LineCounter, name, counts.values[i], line);
+            if (counts.values[i] != 0) recorder().emit(annotation::lineCount(launch, name, counts.values[i], line));
         }
-        annotate(launch, Kind::Counter, name, total);
+        recorder().emit(annotation::count(launch, name, total));
     }
 }
 

@@ -22,7 +22,7 @@ public:
     std::string problem() const;
     bool isAttached() const { return attached_; }
 
-    // Such as: 12 of 64 work-groups done. Empty unless this launch is being simulated.
+    // Such as: 12 of 64 work-groups simulated. Empty unless this launch is being simulated.
     std::string progressOf(const Record& launch) const;
     uint64_t groupsEverDone() const { return groupsEverDone_; }
 

@@ -147,12 +147,11 @@ void Scheduler::finish(Turn& turn, cl_command_queue queue) {
     });
 }
 
-std::optional<Record> Scheduler::oldestOf(uint64_t recordings) {
+OldestWork Scheduler::oldestOf(uint64_t recordings) {
+    OldestWork oldest(recordings);
     const std::lock_guard lock(recordsMutex_);
-    for (const auto& [order, record] : records_) {
-        if ((record.recordings & recordings) != 0) return record;
-    }
-    return std::nullopt;
+    for (const auto& [order, record] : records_) oldest.consider(record);
+    return oldest;
 }
 
 }  // namespace gpuprof::simulator

@@ -9,11 +9,11 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <unordered_map>
 #include <vector>
 
 #include "common/exit_gate.h"
+#include "common/oldest_work.h"
 #include "common/record.h"
 #include "common/support.h"
 #include "opencl/dispatch.h"
@@ -52,7 +52,7 @@ public:
     void finish(Turn& turn, cl_command_queue queue);
 
     // Needs no turn, so it answers during a long kernel.
-    std::optional<Record> oldestOf(uint64_t recordings);
+    OldestWork oldestOf(uint64_t recordings);
 
 private:
     struct Command {

@@ -123,7 +123,7 @@ public:
     }
 
     std::string waitingFor(uint64_t recordings) override {
-        const auto oldest = scheduler().oldestOf(recordings);
+        const auto oldest = scheduler().oldestOf(recordings).record();
         if (!oldest) return "";
         const std::string progress = plugin().progressOf(*oldest);
         return describeWork(*oldest) + (progress.empty() ? "" : " (" + progress + ")");

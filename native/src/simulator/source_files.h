@@ -8,7 +8,7 @@
 #include <string_view>
 #include <tuple>
 
-#include "common/record.h"
+#include "common/annotations.h"
 
 namespace gpuprof::simulator {
 
@@ -18,17 +18,6 @@ struct Position {
     uint32_t line = 0;  // 0 where it kept none
 
     bool operator<(const Position& other) const { return std::tie(file, line) < std::tie(other.file, other.line); }
-};
-
-// A line, and the text that holds it.
-struct Place {
-    NameId file = 0;    // 0 for the program's own text
-    NameId text = 0;    // 0 if the file cannot be read
-    uint32_t line = 0;  // 0 if it is not known; the text is then the program's
-
-    bool operator<(const Place& other) const {
-        return std::tie(file, text, line) < std::tie(other.file, other.text, other.line);
-    }
 };
 
 class SourceFiles {

@@ -13,6 +13,9 @@ set_target_properties(fake-cuda PROPERTIES SOVERSION 1)
 fake_library(fake-pocl pocl-devices-cuda . fake_pocl.cpp)
 target_link_libraries(fake-pocl PRIVATE fake-cuda)
 
+fake_library(cuda-loop cuda-loop . cuda_loop.cpp)
+target_link_libraries(cuda-loop PRIVATE fake-cuda)
+
 add_library(fake-cupti OBJECT fake_cupti.cpp fake_profiler.cpp)
 target_compile_options(fake-cupti PRIVATE -O0)
 set_target_properties(fake-cupti PROPERTIES CXX_VISIBILITY_PRESET default)

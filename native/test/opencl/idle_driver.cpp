@@ -1,7 +1,9 @@
-// Plays loader and driver, with launches that return at once and run nothing. What remains is the cost of
-// gpuprof itself, and kernels can have any number of names.
+// Plays loader and driver, with launches that run nothing. What remains is the cost of gpuprof itself, and kernels can
+// have any number of names. Like a GPU's, a launch ends after its call: once more have followed, or at a flush.
 #include <dlfcn.h>
 
+#include <array>
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 
@@ -11,14 +13,29 @@
 namespace {
 
 constexpr cl_ulong kKernelNanos = 100;
+constexpr uint64_t kLaunchesInFlight = 16;
+constexpr size_t kQueues = 1024;
 
-cl_ulong started = 0;
-int64_t kernelNumber = 0;
-char anything;
+// Each thread has its own.
+struct alignas(64) Queue {
+    std::atomic<uint64_t> submitted{0};
+    std::atomic<uint64_t> flushed{0};
+};
 
-template <class Handle>
-Handle handle() {
-    return reinterpret_cast<Handle>(&anything);
+std::array<Queue, kQueues> queues;
+std::atomic<size_t> queuesMade{0};
+std::array<char, 4> kernels;  // applications take turns among theirs
+char device;
+std::atomic<int64_t> kernelNumber{0};
+
+Queue& queueOf(cl_command_queue handle) { return *reinterpret_cast<Queue*>(handle); }
+
+// An event is its queue and its number there, so that it needs no memory.
+uint64_t numberOf(cl_event event) { return reinterpret_cast<uintptr_t>(event) / kQueues; }
+
+bool hasEnded(cl_event event) {
+    const Queue& queue = queues[reinterpret_cast<uintptr_t>(event) % kQueues];
+    return numberOf(event) + kLaunchesInFlight <= queue.submitted || numberOf(event) <= queue.flushed;
 }
 
 template <class T>
@@ -35,13 +52,18 @@ cl_icd_dispatch driver() {
     table.clGetDeviceInfo = unknown;
     table.clGetDeviceIDs = unknown;
     table.clGetPlatformInfo = unknown;
-    table.clFlush = fine;
     table.clReleaseEvent = fine;
     table.clReleaseKernel = fine;
     table.clReleaseCommandQueue = fine;
-    table.clCreateCommandQueue = [](auto... /*arguments*/) { return handle<cl_command_queue>(); };
+    table.clFinish = table.clFlush = [](cl_command_queue handle) {
+        queueOf(handle).flushed = queueOf(handle).submitted.load();
+        return CL_SUCCESS;
+    };
+    table.clCreateCommandQueue = [](auto... /*arguments*/) {
+        return reinterpret_cast<cl_command_queue>(&queues[queuesMade++ % kQueues]);
+    };
     table.clGetCommandQueueInfo = [](auto, cl_uint name, auto, void* value, auto) {
-        return name == CL_QUEUE_DEVICE ? answer(handle<cl_device_id>(), value) : CL_INVALID_VALUE;
+        return name == CL_QUEUE_DEVICE ? answer(&device, value) : CL_INVALID_VALUE;
     };
     table.clGetKernelInfo = [](auto, cl_uint name, size_t size, void* value, size_t* sizeOut) {
         if (sizeOut != nullptr) *sizeOut = 24;
@@ -49,34 +71,48 @@ cl_icd_dispatch driver() {
         std::snprintf(static_cast<char*>(value), size, "idle%lld", static_cast<long long>(kernelNumber));
         return CL_SUCCESS;
     };
-    table.clEnqueueNDRangeKernel = [](auto, auto, auto, auto, auto, auto, auto, auto, cl_event* event) {
-        started += 2 * kKernelNanos;
-        return event == nullptr ? CL_SUCCESS : answer(handle<cl_event>(), static_cast<void*>(event));
+    table.clEnqueueNDRangeKernel = [](cl_command_queue handle, auto, auto, auto, auto, auto, auto, auto,
+                                      cl_event* event) {
+        Queue& queue = queueOf(handle);
+        const uint64_t number = queue.submitted.load(std::memory_order_relaxed) + 1;
+        queue.submitted.store(number, std::memory_order_release);
+        const uintptr_t made = number * kQueues + (&queue - queues.data());
+        return event == nullptr ? CL_SUCCESS : answer(made, static_cast<void*>(event));
     };
-    table.clGetEventInfo = [](auto, auto, auto, void* value, auto) { return answer(cl_int{CL_COMPLETE}, value); };
-    table.clGetEventProfilingInfo = [](auto, cl_uint name, auto, void* value, auto) {
-        return answer(name == CL_PROFILING_COMMAND_END ? started + kKernelNanos : started, value);
+    table.clGetEventInfo = [](cl_event event, auto, auto, void* value, auto) {
+        return answer(cl_int{hasEnded(event) ? CL_COMPLETE : CL_RUNNING}, value);
+    };
+    table.clGetEventProfilingInfo = [](cl_event event, cl_uint name, auto, void* value, auto) {
+        if (!hasEnded(event)) return CL_PROFILING_INFO_NOT_AVAILABLE;
+        const cl_ulong start = numberOf(event) * 2 * kKernelNanos;
+        return answer(name == CL_PROFILING_COMMAND_END ? start + kKernelNanos : start, value);
     };
     return table;
 }
 
+const cl_icd_dispatch* layerOver(const cl_icd_dispatch& below, const char* library) {
+    const cl_icd_dispatch* layer = nullptr;
+    cl_uint entries = 0;
+    const auto init = reinterpret_cast<decltype(&clInitLayer)>(dlsym(dlopen(library, RTLD_NOW), "clInitLayer"));
+    init(sizeof below / sizeof(void*), &below, &entries, &layer);
+    return layer;
+}
+
 }  // namespace
 
+// It waits after every 100 launches, and at the end. Unless gpuprof is armed, the layer stays out of the way.
 GPUPROF_EXPORT void idle_launch(const char* library, int64_t launches, int withDistinctNames) {
-    static const cl_icd_dispatch* layer = nullptr;
-    static cl_command_queue queue = nullptr;
-    if (layer == nullptr) {
-        const cl_icd_dispatch below = driver();
-        cl_uint entries = 0;
-        const auto init = reinterpret_cast<decltype(&clInitLayer)>(dlsym(dlopen(library, RTLD_NOW), "clInitLayer"));
-        init(sizeof below / sizeof(void*), &below, &entries, &layer);
-        queue = layer->clCreateCommandQueue(nullptr, nullptr, 0, nullptr);
-    }
+    static const cl_icd_dispatch below = driver();
+    static const cl_icd_dispatch* const layer = layerOver(below, library);
+    thread_local cl_command_queue ownQueue = layer->clCreateCommandQueue(nullptr, nullptr, 0, nullptr);
+    cl_command_queue queue = ownQueue;
     const size_t items = 64;
-    for (int64_t i = 0; i < launches; i++) {
-        layer->clEnqueueNDRangeKernel(queue, handle<cl_kernel>(), 1, nullptr, &items, &items, 0, nullptr, nullptr);
+    for (int64_t i = 1; i <= launches; i++) {
+        auto* const kernel = reinterpret_cast<cl_kernel>(&kernels[withDistinctNames != 0 ? 0 : i % kernels.size()]);
+        layer->clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, &items, 0, nullptr, nullptr);
+        if (i % 100 == 0 || i == launches) layer->clFinish(queue);
         if (withDistinctNames == 0) continue;
-        layer->clReleaseKernel(handle<cl_kernel>());
+        layer->clReleaseKernel(kernel);
         kernelNumber++;
     }
 }

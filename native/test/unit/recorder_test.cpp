@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <thread>
+#include <utility>
 
 #include "common/names.h"
 #include "recordings.h"
@@ -105,21 +106,50 @@ TEST_CASE("an unrecorded thread's launch is not admitted, and nor is another bac
     unrecorded.scope.unrecorded = true;
     Record record = launch();
     CHECK_FALSE(recorder.admit(record, unrecorded));
-    record.backend = 1;
+    record.backend = BackendId::Simulator;
     CHECK_FALSE(recorder.admit(record));
 }
 
-TEST_CASE("past the activities that Java keeps, a launch gets no time of submission") {
+TEST_CASE("every record has its time of submission") {
     Recorder recorder;
-    const int64_t before = now();
-    const int slot = open(recorder, "activityLimit=2");
-    for (int i = 0; i < 3; i++) run(recorder);
+    const int slot = open(recorder);
+    int64_t previous = now();
+    for (int i = 0; i < 3000; i++) run(recorder);
 
     const DrainStatus status = drain(recorder, slot);
-    REQUIRE(status.count == 3);
-    CHECK(status.records[1].submitted >= before);
-    CHECK(status.records[1].submitted <= now());
-    CHECK(status.records[2].submitted == 0);
+    REQUIRE(status.count == 3000);
+    for (size_t i = 0; i < status.count; i++) {
+        REQUIRE(status.records[i].submitted >= std::exchange(previous, status.records[i].submitted));
+    }
+    CHECK(previous <= now());
+}
+
+TEST_CASE("work that is no longer waited for keeps its number, and refused work does not") {
+    for (const Kind kind : {Kind::Kernel, Kind::Graph}) {
+        Recorder recorder;
+        const int slot = open(recorder);
+        Record unawaited = newRecord(BackendId::OpenCl, kind, kNoName);
+        Record refused = unawaited;
+        recorder.admit(unawaited);
+        recorder.stopWaitingFor(unawaited);
+        recorder.admit(refused);
+        recorder.withdraw(refused);
+        run(recorder);
+
+        CHECK(launchIds(recorder, slot) == std::vector<uint64_t>{2});
+        CHECK(drain(recorder, slot).outstanding == 0);
+    }
+}
+
+TEST_CASE("a launch that is refused after its recording stopped is not one that the filters rejected") {
+    Recorder recorder;
+    const int slot = open(recorder, "launchId=1");
+    Record refused = launch();
+    recorder.admit(refused);
+    recorder.control(slot, Command::Stop);
+    recorder.withdraw(refused);
+
+    CHECK(drain(recorder, slot).launchesAllRejected == 0);
 }
 
 TEST_CASE("every record is delivered or counted as lost while recordings come and go") {

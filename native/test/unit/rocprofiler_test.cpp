@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "common/names.h"
 #include "rocprofiler/counter_catalog.h"
 #include "rocprofiler/kernel_symbols.h"
 
@@ -54,7 +55,7 @@ TEST_CASE("a GPU without the counters that expose a wrong power state offers non
 }
 
 TEST_CASE("a ROCm kernel is named as in its source") {
-    CHECK(kernelNameOf("_Z5scalePfi.kd") == "scale(float*, int)");
-    CHECK(kernelNameOf("f.kd") == "f");
-    CHECK(kernelNameOf("_Znonsense") == "_Znonsense");
+    CHECK(std::string(gpuprof::textOf(kernelNameOf("_Z5scalePfi.kd"))) == "scale(float*, int)");
+    CHECK(std::string(gpuprof::textOf(kernelNameOf("f.kd"))) == "f");
+    CHECK(std::string(gpuprof::textOf(kernelNameOf("_Znonsense"))) == "_Znonsense");
 }

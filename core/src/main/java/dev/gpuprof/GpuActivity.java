@@ -154,7 +154,7 @@ public final class GpuActivity {
      * time, so the result is never empty.
      */
     public OptionalLong submitNanos() {
-        return activity.submitNanos();
+        return OptionalLong.of(activity.submitNanos());
     }
 
     /**

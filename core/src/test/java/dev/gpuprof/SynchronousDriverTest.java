@@ -20,12 +20,12 @@ import org.jocl.cl_event;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** PoCL's basic device ends each launch inside its call, so long runs of launches take the native lane. */
+/** PoCL's basic device ends each launch inside its call, where most drivers end it later. */
 class SynchronousDriverTest {
     private static final int RUN = 200;
 
     @ParameterizedTest
-    @ValueSource(strings = {"regions", "otherWork", "ownEvents", "readsAndListeners", "pastTheLimit"})
+    @ValueSource(strings = {"regions", "otherWork", "ownEvents", "readsAndListeners", "upToTheLimit"})
     void longRunsOfLaunchesAreRecordedLikeShortOnes(String scenario) {
         Needs.pocl();
         assertThat(new ChildJvm(Scenarios.class, scenario)
@@ -129,29 +129,27 @@ class SynchronousDriverTest {
             }
         }
 
-        // A refused launch uses up a reading of the clock, so the last launch that is kept has none.
-        void pastTheLimit() {
+        void upToTheLimit() {
             for (int limit : new int[] {3, RUN}) {
+                long before = System.nanoTime();
                 GpuProfile profile = record(GpuConfig.defaults().withActivityLimit(limit), () -> {
                     assertThatThrownBy(() -> cl.launch(increment, new long[] {100}, new long[] {64}))
                             .hasMessage("CL_INVALID_WORK_GROUP_SIZE");
                     launch(increment, limit);
                 });
 
-                assertThat(profile.activities()).hasSize(limit);
-                assertThat(profile.activities().subList(0, limit - 1))
-                        .allSatisfy(each -> assertThat(each.submitNanos()).isPresent());
-                GpuActivity last = profile.activities().get(limit - 1);
-                assertThat(last.submitNanos()).isEmpty();
-                assertThat(last.duration()).isPresent();
+                assertThat(profile.activities()).hasSize(limit).allSatisfy(each -> {
+                    assertThat(each.submitNanos().orElseThrow()).isBetween(before, System.nanoTime());
+                    assertThat(each.duration()).isPresent();
+                });
 
                 ResultFile result = Results.of(
                         new Results.Subject("test", "id", "name", false),
                         Runs.now(Path.of("."), Runs.started()),
                         profile.profile,
                         Outcome.PASSED);
-                assertThat(result.timeline()).hasSize(limit - 1);
-                assertThat(result.eventsOmitted()).isEqualTo(1);
+                assertThat(result.timeline()).hasSize(limit);
+                assertThat(result.eventsOmitted()).isZero();
             }
         }
 

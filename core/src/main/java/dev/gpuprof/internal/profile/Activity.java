@@ -111,8 +111,8 @@ public final class Activity {
                 : OptionalInt.empty();
     }
 
-    public OptionalLong submitNanos() {
-        return record.submitted() == 0 ? OptionalLong.empty() : OptionalLong.of(record.submitted());
+    public long submitNanos() {
+        return record.submitted();
     }
 
     public boolean isTimed() {

@@ -26,7 +26,6 @@ final class NativeSpec {
                         .mapToInt(domain -> 1 << domain.ordinal())
                         .sum());
         lines.add("bufferBytes=" + spec.bufferSize());
-        lines.add("activityLimit=" + spec.activityLimit());
         lines.add("filtersNames=" + (spec.kernelFilter() == null ? 0 : 1));
         lines.add("firstLaunch=" + spec.firstLaunch());
         if (spec.lastLaunch() != Long.MAX_VALUE) {

@@ -132,7 +132,6 @@ public final class Session {
     public Runnable onActivity(Consumer<Activity> consumer) {
         requireOpen();
         catchUp();
-        send(Command.STREAM);
         Runnable remove = listeners.addActivityConsumer(consumer);
         return () -> {
             catchUp();

@@ -44,10 +44,7 @@ public final class Results {
         boolean hasKernels = !notMeasured.containsKey(Metric.key(Metric.TOTAL, Metrics.KERNELS));
         whyUnchecked(profile).ifPresent(why -> notMeasured.put(KernelErrors.KEY, why));
         List<Activity> activities = profile.keptActivities();
-        List<Activity> first = activities.stream()
-                .filter(each -> each.submitNanos().isPresent())
-                .limit(MOST_EVENTS)
-                .toList();
+        List<Activity> first = activities.stream().limit(MOST_EVENTS).toList();
         long origin = first.stream().mapToLong(Results::earliestTime).min().orElse(0);
         return empty(subject, run, outcome).with(draft -> {
             draft.backend = profile.backendLabel();
@@ -189,7 +186,7 @@ public final class Results {
     }
 
     private static long earliestTime(Activity activity) {
-        long submitted = activity.submitNanos().orElseThrow();
+        long submitted = activity.submitNanos();
         return activity.isTimed() ? Math.min(submitted, activity.startNanos()) : submitted;
     }
 
@@ -198,7 +195,7 @@ public final class Results {
         return new ResultFile.Event(
                 label(activity.kind()),
                 activity.name(),
-                activity.submitNanos().orElseThrow() - origin,
+                activity.submitNanos() - origin,
                 activity.isTimed() ? Long.valueOf(activity.startNanos() - origin) : null,
                 activity.isTimed() ? Long.valueOf(activity.endNanos() - origin) : null,
                 activity.correlationId(),

@@ -36,8 +36,7 @@ public final class NativeShim {
         STOP,
         RELEASE,
         LISTEN,
-        STOP_LISTENING,
-        STREAM
+        STOP_LISTENING
     }
 
     /** How native code reaches API listeners; see recording.h. */

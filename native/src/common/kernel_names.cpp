@@ -1,4 +1,4 @@
-#include "cupti/kernel_names.h"
+#include "common/kernel_names.h"
 
 #include <cxxabi.h>
 
@@ -11,10 +11,10 @@
 #include "common/names.h"
 #include "common/support.h"
 
-namespace gpuprof::cupti {
+namespace gpuprof {
 namespace {
 
-// By text, since CUPTI may reuse a name's address once its module is unloaded.
+// By text, since a vendor may reuse a name's address once its module is unloaded.
 struct Demangled {
     std::mutex mutex;
     std::unordered_map<NameId, NameId> bySymbol;
@@ -22,8 +22,8 @@ struct Demangled {
 
 }  // namespace
 
-NameId kernelName(const char* symbol) {
-    if (symbol == nullptr || *symbol == '\0') return intern(NameUse::Fixed, "(unnamed kernel)");
+NameId kernelName(const char* symbol, const char* nameless) {
+    if (symbol == nullptr || *symbol == '\0') return intern(NameUse::Fixed, nameless);
     const NameId plain = intern(NameUse::Kernel, symbol);
     // The demangler also reads type names: a kernel "f" would become "float".
     if (std::strncmp(symbol, "_Z", 2) != 0 || plain == kTooManyNames) return plain;
@@ -38,4 +38,4 @@ NameId kernelName(const char* symbol) {
     return name;
 }
 
-}  // namespace gpuprof::cupti
+}  // namespace gpuprof

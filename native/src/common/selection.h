@@ -1,0 +1,48 @@
+// Which work one recording wants, and how many launches it has met and taken.
+#pragma once
+
+#include <vector>
+
+#include "common/launch_filter.h"
+#include "common/options.h"
+#include "common/record.h"
+
+namespace gpuprof {
+
+class Selection {
+public:
+    explicit Selection(const Options& spec);
+
+    uint32_t domains() const { return domains_; }
+    uint32_t backends() const { return backends_; }
+    bool watches(BackendId backend) const { return (backends_ & bitOf(backend)) != 0; }
+    bool wantsFunction(NameId function) const;
+
+    // Applies every filter, and counts a launch. Launches must come in the order of submission.
+    Choice take(const Record& record, uint64_t launchId);
+    // The driver refused a launch that take() has met. Its rank goes to the next.
+    void giveBack(const Record& launch);
+    // It had been selected, too.
+    void unselect() { launchesSelected_--; }
+
+    std::optional<NameId> question() const { return filter_.question(); }
+    // Takes Java's verdict on a name, and returns the launches that it decides.
+    std::vector<LaunchFilter::Decision> answer(NameId kernel, bool matches);
+
+    uint64_t launchesSeen() const { return launchesSeen_; }
+    uint64_t launchesSelected() const { return launchesSelected_; }
+
+private:
+    // Whether the domain, back end, device and function fit. Launches have more filters.
+    bool covers(const Record& record) const;
+
+    uint32_t domains_;
+    uint32_t backends_;
+    NameId device_;
+    std::vector<NameId> functions_;
+    LaunchFilter filter_;
+    uint64_t launchesSeen_ = 0;
+    uint64_t launchesSelected_ = 0;
+};
+
+}  // namespace gpuprof
