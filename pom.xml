@@ -24,6 +24,9 @@
     <module>jmh-profiler</module>
     <module>cli</module>
     <module>contract</module>
+    <module>system-tests</module>
+    <module>hardware-kit</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -243,7 +246,7 @@
                     <arg>-Xdoclint/package:dev.gpuprof,dev.gpuprof.assertj,dev.gpuprof.junit,dev.gpuprof.jmh</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:EnumOrdinal:OFF -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:EnumOrdinal:OFF -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

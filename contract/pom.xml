@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>gpuprof-contract</artifactId>
-  <description>What every back end must do, as one suite of tests. Not published.</description>
+  <description>What every back end must do, and the tests of each vendor's back end. Not published.</description>
 
   <properties>
     <module.name>dev.gpuprof.contract</module.name>
@@ -24,22 +24,33 @@
     </dependency>
     <dependency>
       <groupId>dev.gpuprof</groupId>
-      <artifactId>gpuprof-jmh-profiler</artifactId>
-      <version>${project.version}</version>
+      <artifactId>gpuprof-test-kernels</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>compile</scope>
     </dependency>
     <dependency>
       <groupId>dev.gpuprof</groupId>
-      <artifactId>gpuprof-cli</artifactId>
+      <artifactId>gpuprof-jmh-profiler</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.gpuprof</groupId>
-      <artifactId>gpuprof-test-kernels</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-launcher</artifactId>
+      <artifactId>gpuprof-cli</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -52,12 +63,6 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-generator-annprocess</artifactId>
       <version>${jmh.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gpuprof.contract.ContractRunner;
+import dev.gpuprof.contract.CudaWorkload;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Cuda;
 import dev.gpuprof.testkernels.CudaToolkit;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gpuprof.GpuProfile;
-import dev.gpuprof.contract.kit.KitChecks;
+import dev.gpuprof.contract.CudaSample;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Cuda;
 import java.io.IOException;
@@ -26,7 +26,7 @@ class RecordsReplayTest {
         public static void main(String[] file) {
             Fake.device(0);
             GpuProfile profile = OnFake.record(() -> Cuda.call("fakeReplay", file[0]));
-            KitChecks.checkRecords(profile);
+            CudaSample.check(profile);
             System.out.println(profile.kernelTime().toNanos());
         }
     }
@@ -54,7 +54,7 @@ class RecordsReplayTest {
     @Test
     void replaysWhatTheKitWrites() throws IOException {
         Path records = folder.resolve("records.txt");
-        Fake.machine(new ChildJvm(KitChecks.class, "records"), 130101, "")
+        Fake.machine(ChildJvm.calling(CudaSample.class, "record"), 130101, "")
                 .property("gpuprof.cuptiDump", records)
                 .run()
                 .succeeded();

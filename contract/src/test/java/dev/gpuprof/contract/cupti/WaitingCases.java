@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuRecording;
+import dev.gpuprof.contract.CudaWorkload;
 import dev.gpuprof.testkernels.Cuda;
 import java.time.Duration;
 import java.util.List;
