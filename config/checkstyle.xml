@@ -9,7 +9,7 @@
   <!-- Javadoc is required only where users read it: in the main source of the public packages. -->
   <module name="SuppressionSingleFilter">
     <property name="id" value="publicJavadoc"/>
-    <property name="files" value="^(?!.*/src/main/java/(gpu|dev/gpuprof/((assertj|junit|jmh)/)?[^/]+)\.java$)"/>
+    <property name="files" value="^(?!.*/(core|extension|jmh-profiler)/src/main/)|/java/dev/gpuprof/internal/"/>
   </module>
   <module name="TreeWalker">
     <module name="MissingJavadocPackage">
