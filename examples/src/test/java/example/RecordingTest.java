@@ -83,7 +83,7 @@ class RecordingTest {
         try (GpuSubscription calls = gpu.onApiCall(call -> heard.add(call.toString()));
                 GpuSubscription activities = gpu.onActivity(streamed::add)) {
             solver.temperatures();
-            gpu.profile(); // waits until everything has been drained
+            gpu.profile(); // waits until every activity has been delivered
         }
 
         assertThat(heard).containsExactly("enter clEnqueueReadBuffer", "exit clEnqueueReadBuffer with 0");
