@@ -22,8 +22,11 @@ public:
     void observes(Domain domain, Coverage coverage, std::string_view why = "");
     void apiFunction(std::string_view name) { line({"function", name}); }
     // One of "times", "checks" (kernel errors), "hostWaits" (calls noteHostWait), "allCounters" (collects
-    // every counter unasked) and "preload" (would see more with its library in LD_PRELOAD).
+    // every counter unasked), "preload" (would see more with its library in LD_PRELOAD), "simulation" (runs kernels
+    // itself, so its counters repeat exactly) and "plainNames" (every kernel has the name that its source has).
     void offers(std::string_view feature) { line({"offers", feature}); }
+    // What the probe goes on to show before it calls the back end usable, as a sentence for the doctor.
+    void proof(std::string_view sentence) { line({"proof", sentence}); }
 
     // The key tells the device apart in every process; records carry it as Record::device.
     void device(std::string_view key, std::string_view name) { line({"device", key, name}); }

@@ -27,6 +27,7 @@ public:
                 "(Debian: pocl-opencl-icd).");
         }
         if (request.number("prove") == 0) return;
+        report.proof("A test kernel was captured, with its time, on each device.");
         for (cl_device_id device : devices) prove(*cl, device, report);
     }
 

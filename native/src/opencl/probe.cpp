@@ -37,6 +37,7 @@ std::vector<cl_device_id> reportDevices(const Dispatch& cl, ProbeReport& report,
         report.observes(static_cast<Domain>(domain), Coverage::Full);
     }
     report.offers("hostWaits");
+    report.offers("plainNames");
 #define GPUPROF_REPORT(function) report.apiFunction(#function);
     GPUPROF_OPENCL_FUNCTIONS(GPUPROF_REPORT)
 #undef GPUPROF_REPORT

@@ -101,7 +101,9 @@ public:
         if (!unavailable_.empty()) return report.unavailable(unavailable_);
         const auto cl = opencl::openLoader(report);
         if (!cl) return;
+        report.offers("simulation");
         report.offers("allCounters");
+        report.proof("A test kernel gave the counts that are known for it.");
         if (plugin().reportsErrors) report.offers("checks");
         const auto devices = opencl::reportDevices(*cl, report, [&] {
             for (const char* name : kCounterNames) report.portableCounter(name);

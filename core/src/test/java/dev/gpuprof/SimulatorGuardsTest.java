@@ -233,7 +233,8 @@ class SimulatorGuardsTest extends OnDevice {
 
         assertThat(outcome.succeeded())
                 .contains("No progress for", "kernel \"endless\" (2 of 4 work-groups simulated)");
-        assertThat(outcome.err()).contains("gpuprof: still in kernel \"endless\" (2 of 4 work-groups simulated)");
+        assertThat(outcome.err())
+                .contains("gpuprof: still waiting for kernel \"endless\" (2 of 4 work-groups simulated)");
     }
 
     static void simulateForEver() {

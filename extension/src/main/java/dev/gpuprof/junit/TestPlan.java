@@ -2,7 +2,7 @@ package dev.gpuprof.junit;
 
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.internal.Internals;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
@@ -50,7 +50,7 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
     Optional<String> whySkipped(boolean readsProfile) {
         Settings settings = Settings.current();
         Validation.ofValues(spec).throwErrors();
-        List<String> known = Arrays.stream(Backend.values()).map(Backend::label).toList();
+        List<String> known = Backend.labels();
         backendLists.stream()
                 .flatMap(List::stream)
                 .filter(name -> !known.contains(name))

@@ -1,8 +1,8 @@
 package dev.gpuprof.jmh;
 
-import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Probe;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.NativeFiles;
@@ -27,8 +27,9 @@ final class MsptiPreload {
         boolean enabled = valueIn(forkArguments, Setting.ENABLED)
                 .map(Boolean::parseBoolean)
                 .orElse(settings.enabled());
+        // Asking every probe would start each vendor's driver in the host, for every run.
         boolean mayUseMspti = backend.equalsIgnoreCase(Backend.MSPTI.label())
-                || (backend.equalsIgnoreCase("auto") && System.getenv("ASCEND_HOME_PATH") != null);
+                || (backend.equalsIgnoreCase(Backend.AUTO) && System.getenv("ASCEND_HOME_PATH") != null);
         return enabled && mayUseMspti && NativeFiles.unsupported().isEmpty() ? probeOnce(settings) : List.of();
     }
 

@@ -1,5 +1,6 @@
 package dev.gpuprof.jmh;
 
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
@@ -35,7 +36,7 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
 
     private static final String HELP = """
             Usage: -prof "gpu:key=value;key=value"
-              backend=NAME          auto (default), opencl, simulator, cupti, rocprofiler or mspti
+              backend=NAME          auto (default), or one of %s
               counters=A,B          counters to report for each operation
               kernels=REGEX         only kernels whose whole name matches
               domains=A,B           only these of kernel, transfer, fill, memory, build, communication, api, marker
@@ -44,8 +45,8 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
               launchRange=FIRST-LAST  only these launches of each iteration, counted from 1; FIRST- leaves the end open
               launchIds=A,B         only these launches of each iteration
               device=N              only this device
-            Example: -prof "gpu:backend=simulator;counters=flops.fp32,shared.bankConflicts"
-            """;
+            Example: -prof "gpu:backend=%s;counters=flops.fp32,shared.bankConflicts"
+            """.formatted(String.join(", ", Backend.labels()), Backend.simulators().get(0).label());
 
     static ProfilerOptions parse(String text) throws ProfilerException {
         ProfilerOptions options = NONE;

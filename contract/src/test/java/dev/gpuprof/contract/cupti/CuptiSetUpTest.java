@@ -3,9 +3,9 @@ package dev.gpuprof.contract.cupti;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Probe;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.NativeFiles;
 import dev.gpuprof.testkernels.ChildJvm;

@@ -1,6 +1,7 @@
 package dev.gpuprof.internal.backend;
 
 import dev.gpuprof.GpuDomain;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.text.Units;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -93,6 +94,21 @@ public final class BackendReport {
         return features.contains("times");
     }
 
+    /** Whether it runs kernels itself, so that its counters repeat exactly. */
+    public boolean simulates() {
+        return features.contains("simulation");
+    }
+
+    /** Otherwise a filter sees C++ signatures, or a kernel may lack its name. */
+    public boolean hasPlainNames() {
+        return features.contains("plainNames");
+    }
+
+    /** What the probe showed before it called the back end usable. */
+    public Optional<String> proof() {
+        return values("proof").stream().findFirst().filter(sentence -> unavailable.isEmpty());
+    }
+
     public boolean checksKernels() {
         return features.contains("checks");
     }
@@ -155,7 +171,7 @@ public final class BackendReport {
         return lines.stream().filter(row -> row.get(0).equals(kind));
     }
 
-    private List<String> values(String kind) {
+    List<String> values(String kind) {
         return rows(kind).map(row -> row.get(1)).toList();
     }
 }

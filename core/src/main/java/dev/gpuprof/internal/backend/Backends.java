@@ -3,6 +3,7 @@ package dev.gpuprof.internal.backend;
 import static java.util.Objects.requireNonNull;
 
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.Names;

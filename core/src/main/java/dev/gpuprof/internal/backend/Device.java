@@ -1,5 +1,6 @@
 package dev.gpuprof.internal.backend;
 
+import dev.gpuprof.internal.settings.Backend;
 import java.util.Map;
 
 /**

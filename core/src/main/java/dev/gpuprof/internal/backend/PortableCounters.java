@@ -1,24 +1,34 @@
 package dev.gpuprof.internal.backend;
 
+import static dev.gpuprof.internal.backend.Counter.Trait.COMPILER_DEPENDENT;
+import static dev.gpuprof.internal.backend.Counter.Trait.HARDWARE_ONLY;
+import static dev.gpuprof.internal.backend.Counter.Trait.HEADLINE;
+import static dev.gpuprof.internal.backend.Counter.Trait.HIGHER_IS_BETTER;
+
+import dev.gpuprof.internal.settings.Backend;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The counters that mean the same on every back end that offers them. */
+/** The counters that mean the same on every back end that offers them. All that Java knows of each stands here. */
 public final class PortableCounters {
-    private static final Set<String> HARDWARE_ONLY =
-            Set.of("dram.read.bytes", "dram.write.bytes", "l2.hitRate", "occupancy");
+    public static final String WORK_ITEMS = "workItems";
 
     private static final List<Counter> ALL = List.of(
-            count("workItems", "work-items", "Work-items run."),
+            count(WORK_ITEMS, "work-items", "Work-items run."),
             count(
                     "instructions",
                     "instructions",
-                    "Instructions executed, summed over work-items. Depends on the compiler."),
-            count("flops.fp32", "flops", "Single-precision add, subtract, multiply, divide: 1; fused multiply-add: 2."),
+                    "Instructions executed, summed over work-items. Depends on the compiler.",
+                    COMPILER_DEPENDENT),
+            count(
+                    "flops.fp32",
+                    "flops",
+                    "Single-precision add, subtract, multiply, divide: 1; fused multiply-add: 2.",
+                    HEADLINE),
             count("flops.fp64", "flops", "Double-precision add, subtract, multiply, divide: 1; fused multiply-add: 2."),
-            count("global.load.bytes", "B", "Bytes that the kernel asked to load from global memory."),
-            count("global.store.bytes", "B", "Bytes that the kernel asked to store to global memory."),
+            count("global.load.bytes", "B", "Bytes that the kernel asked to load from global memory.", HEADLINE),
+            count("global.store.bytes", "B", "Bytes that the kernel asked to store to global memory.", HEADLINE),
             count("shared.load.bytes", "B", "Bytes that the kernel asked to load from shared (local) memory."),
             count("shared.store.bytes", "B", "Bytes that the kernel asked to store to shared (local) memory."),
             count("constant.load.bytes", "B", "Bytes that the kernel asked to load from constant memory."),
@@ -26,12 +36,16 @@ public final class PortableCounters {
             count("global.load.sectors", "sectors", "Distinct 32-byte sectors touched by each warp's load."),
             count("global.store.requests", "requests", "Global stores by a 32-wide warp."),
             count("global.store.sectors", "sectors", "Distinct 32-byte sectors touched by each warp's store."),
-            count("shared.bankConflicts", "passes", "Extra passes over 32 four-byte banks, loads and stores together."),
+            count(
+                    "shared.bankConflicts",
+                    "passes",
+                    "Extra passes over 32 four-byte banks, loads and stores together.",
+                    HEADLINE),
             count("branches.divergent", "branches", "Branches on which a warp split."),
             count("barriers", "barriers", "Barriers passed, once for each work-group."),
             count("atomics", "operations", "Atomic operations."),
-            count("dram.read.bytes", "B", "Bytes read from device memory."),
-            count("dram.write.bytes", "B", "Bytes written to device memory."),
+            count("dram.read.bytes", "B", "Bytes read from device memory.", HARDWARE_ONLY),
+            count("dram.write.bytes", "B", "Bytes written to device memory.", HARDWARE_ONLY),
             sectorsPerRequest("load"),
             sectorsPerRequest("store"),
             new Counter(
@@ -39,10 +53,23 @@ public final class PortableCounters {
                     false,
                     "flops/B",
                     "Flops for each byte of global memory asked for.",
+                    Set.of(HIGHER_IS_BETTER),
                     List.of("flops.fp32", "flops.fp64"),
                     List.of("global.load.bytes", "global.store.bytes")),
-            new Counter("l2.hitRate", false, "share", "The share of L2 accesses that hit, from 0 to 1."),
-            new Counter("occupancy", false, "share", "Active warps over the most there can be, from 0 to 1."));
+            new Counter(
+                    "l2.hitRate",
+                    false,
+                    "share",
+                    "The share of L2 accesses that hit, from 0 to 1.",
+                    HARDWARE_ONLY,
+                    HIGHER_IS_BETTER),
+            new Counter(
+                    "occupancy",
+                    false,
+                    "share",
+                    "Active warps over the most there can be, from 0 to 1.",
+                    HARDWARE_ONLY,
+                    HIGHER_IS_BETTER));
 
     private PortableCounters() {}
 
@@ -62,13 +89,37 @@ public final class PortableCounters {
         return find(name).map(Counter::inputs).orElse(List.of(name));
     }
 
-    /** Where to turn when the back end in use lacks this counter. */
-    public static Backend offeredBy(String name) {
-        return Backend.ofCounter(name).orElse(HARDWARE_ONLY.contains(name) ? Backend.CUPTI : Backend.SIMULATOR);
+    /** The counts whose source lines stand for this counter: a quotient's numerator, or else itself. */
+    public static List<String> countedByLine(String name) {
+        return find(name).filter(Counter::isDerived).map(Counter::numerator).orElse(List.of(name));
     }
 
-    private static Counter count(String name, String unit, String description) {
-        return new Counter(name, true, unit, description);
+    /** Whether the name is a portable counter's, or has a vendor's prefix. */
+    public static boolean isCounterName(String name) {
+        return find(name).isPresent() || Backend.ofCounter(name).isPresent();
+    }
+
+    /** False for a name that is not portable. */
+    public static boolean has(String name, Counter.Trait trait) {
+        return find(name).filter(counter -> counter.is(trait)).isPresent();
+    }
+
+    public static List<String> namesWith(Counter.Trait trait) {
+        return ALL.stream()
+                .filter(counter -> counter.is(trait))
+                .map(Counter::name)
+                .toList();
+    }
+
+    /** Where to turn when the back end in use lacks this counter. Those back ends have not been probed. */
+    public static List<Backend> offeredBy(String name) {
+        return Backend.ofCounter(name)
+                .map(List::of)
+                .orElse(has(name, HARDWARE_ONLY) ? List.of(Backend.CUPTI) : Backend.simulators());
+    }
+
+    private static Counter count(String name, String unit, String description, Counter.Trait... traits) {
+        return new Counter(name, true, unit, description, traits);
     }
 
     private static Counter sectorsPerRequest(String access) {
@@ -78,6 +129,7 @@ public final class PortableCounters {
                 false,
                 "sectors/request",
                 "Sectors for each warp's " + access + ": 4 if floats are coalesced, 32 if scattered.",
+                Set.of(),
                 List.of(prefix + ".sectors"),
                 List.of(prefix + ".requests"));
     }

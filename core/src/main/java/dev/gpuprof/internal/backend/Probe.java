@@ -2,6 +2,7 @@ package dev.gpuprof.internal.backend;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.NativeFiles;

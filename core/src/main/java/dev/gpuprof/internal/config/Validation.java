@@ -1,8 +1,9 @@
 package dev.gpuprof.internal.config;
 
+import java.util.function.Function;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.backend.Device;
@@ -124,16 +125,11 @@ public final class Validation {
 
     private void checkCounterNames() {
         for (String name : spec.counters()) {
-            if (!isKnown(name)) {
+            if (!PortableCounters.isCounterName(name)) {
                 error("Unknown counter \"" + name + "\"." + Nearest.hint(name, PortableCounters.names())
-                        + " A vendor's own counter needs a prefix, cupti: or rocprofiler:.");
+                        + " A vendor's own counter needs a prefix, " + either(Backend.withOwnCounters(), Backend::counterPrefix) + ".");
             }
         }
-    }
-
-    private static boolean isKnown(String counter) {
-        return PortableCounters.find(counter).isPresent()
-                || Backend.ofCounter(counter).isPresent();
     }
 
     private void checkAgainst(Backends backends) {
@@ -171,7 +167,7 @@ public final class Validation {
 
     private void checkCounters(Backends backends, List<Device> devices) {
         for (String name : spec.counters()) {
-            if (isKnown(name) && devices.stream().noneMatch(device -> mayOffer(device, name))) {
+            if (PortableCounters.isCounterName(name) && devices.stream().noneMatch(device -> mayOffer(device, name))) {
                 findings.add(new Finding(Settings.current().failsWhenUnavailable(), notOffered(name, devices), true));
             }
         }
@@ -206,7 +202,7 @@ public final class Validation {
     }
 
     public static String notOffered(String counter, List<Device> devices) {
-        Backend other = PortableCounters.offeredBy(counter);
+        List<Backend> others = PortableCounters.offeredBy(counter);
         String here = devices.stream()
                 .map(device -> device.backend().label())
                 .distinct()
@@ -216,10 +212,14 @@ public final class Validation {
                 .distinct()
                 .collect(Collectors.joining(" "))
                 .strip();
-        boolean tried = devices.stream().anyMatch(device -> device.backend() == other);
+        boolean tried = devices.stream().anyMatch(device -> others.contains(device.backend()));
         return "Counter \"" + counter + "\" is not offered by " + here + " on this machine."
                 + (why.isEmpty() ? "" : " " + why)
-                + (tried ? "" : " The " + other.label() + " back end has it: -Dgpuprof.backend=" + other.label() + ".");
+                + (tried ? "" : " The " + either(others, Backend::label) + " back end has it: " + either(others, Backend::option) + ".");
+    }
+
+    private static String either(List<Backend> backends, Function<Backend, String> text) {
+        return backends.stream().map(text).collect(Collectors.joining(" or "));
     }
 
     private void error(String message) {

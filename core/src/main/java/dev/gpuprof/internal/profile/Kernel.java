@@ -1,7 +1,7 @@
 package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.Device;
@@ -145,10 +145,7 @@ public final class Kernel {
 
     /** A counter's share by source line, the largest first; for a quotient, its numerator's. Empty on hardware. */
     public Map<SourceLine, Long> lines(String counter) {
-        List<String> counted = PortableCounters.find(counter)
-                .filter(Counter::isDerived)
-                .map(Counter::numerator)
-                .orElse(List.of(counter));
+        List<String> counted = PortableCounters.countedByLine(counter);
         Map<SourceLine, Long> sums = new HashMap<>();
         counted.forEach(each -> find(each).lines.forEach((line, count) -> sums.merge(line, count, Long::sum)));
         Map<SourceLine, Long> sorted = new LinkedHashMap<>();
@@ -162,7 +159,7 @@ public final class Kernel {
 
     private CounterTally tally(String counter) {
         Optional<Counter> portable = PortableCounters.find(counter);
-        if (portable.isEmpty() && Backend.ofCounter(counter).isEmpty()) {
+        if (!PortableCounters.isCounterName(counter)) {
             throw new GpuProfilingException(
                     "Unknown counter \"" + counter + "\"." + Nearest.hint(counter, PortableCounters.names()));
         }
@@ -228,14 +225,22 @@ public final class Kernel {
 
     /** Throws unless every launch ran under the checks. */
     public void requireChecks() {
-        if (!profile.reports().stream().allMatch(BackendReport::checksKernels)) {
-            throw Profile.notMeasured(
-                    subject("kernel errors"),
-                    "Only the simulator checks kernels. Run with -Dgpuprof.backend=simulator, and gpuprof.checks not off.");
+        Optional<String> why = whyUnchecked();
+        if (why.isPresent()) {
+            throw Profile.notMeasured(subject("kernel errors"), why.get());
         }
-        if (sum.checked != sum.launches) {
-            throw Profile.notMeasured(subject("kernel errors"), whyNotCounted(sum.launches - sum.checked));
+    }
+
+    public Optional<String> whyUnchecked() {
+        if (profile.reports().stream().allMatch(BackendReport::checksKernels)) {
+            return sum.checked == sum.launches ? Optional.empty() : Optional.of(whyNotCounted(sum.launches - sum.checked));
         }
+        if (isSimulated()) {
+            return Optional.of("The checks of the " + profile.backendLabel() + " back end are off. Unset gpuprof.checks.");
+        }
+        return Optional.of("Only the simulator checks kernels. Run with "
+                + Backend.simulators().stream().map(Backend::option).collect(Collectors.joining(" or "))
+                + ", and gpuprof.checks not off.");
     }
 
     /** With their launches, the most frequent first. */
@@ -264,8 +269,7 @@ public final class Kernel {
                 : Optional.empty();
     }
 
-    /** Whether its counters are the simulator's, which repeat exactly. */
     public boolean isSimulated() {
-        return profile.reports().stream().allMatch(report -> report.backend() == Backend.SIMULATOR);
+        return profile.isSimulated();
     }
 }

@@ -3,7 +3,7 @@ package dev.gpuprof.internal.profile;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.BackendReport.Coverage;
 import dev.gpuprof.internal.backend.Device;
@@ -28,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Profile {
     // What MSPTI, CUPTI and the other back ends call a kernel whose name the driver did not give.
     private static final Set<String> NAMELESS = Set.of("(unnamed)", "(unnamed kernel)", "");
-    // Elsewhere a filter sees C++ signatures, or a kernel may lack its name.
-    private static final Set<Backend> PLAIN_NAMES = Set.of(Backend.OPENCL, Backend.SIMULATOR);
+    
 
     private final Capture capture;
     private final List<String> regions;
@@ -50,11 +49,11 @@ public final class Profile {
                 .toList();
         // An idle back end's blind spots should not fail a test that ran on another.
         int active = device != null
-                ? 1 << device.backend().ordinal()
+                ? device.backend().bit()
                 : capture.cells().stream().mapToInt(cell -> cell.backends).reduce(0, (a, b) -> a | b);
         reports = capture.reports().stream()
                 .filter(report ->
-                        active == 0 || (active & (1 << report.backend().ordinal())) != 0)
+                        active == 0 || (active & report.backend().bit()) != 0)
                 .toList();
     }
 
@@ -67,7 +66,12 @@ public final class Profile {
         return reports;
     }
 
-    /** The names of those back ends. */
+    /** Whether its counters come from a simulator, and so repeat exactly. */
+    public boolean isSimulated() {
+        return reports.stream().allMatch(BackendReport::simulates);
+    }
+
+    /** The names of the back ends in {@link #reports}. */
     public String backendLabel() {
         return reports.stream().map(report -> report.backend().label()).collect(Collectors.joining("+"));
     }
@@ -266,7 +270,7 @@ public final class Profile {
         Integer recorded = spec().device();
         boolean namesArePlain = candidates.stream()
                 .filter(each -> recorded == null || each.index() == recorded)
-                .allMatch(each -> PLAIN_NAMES.contains(each.backend()));
+                .allMatch(each -> capture.reports().stream().anyMatch(report -> report.backend() == each.backend() && report.hasPlainNames()));
         String filter = spec().kernelFilter();
         return spec().with(draft -> {
                     draft.device = candidates.size() == 1 ? null : recorded;

@@ -2,10 +2,11 @@ package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.config.Spec;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.shim.CallSites;
 import dev.gpuprof.internal.shim.DrainStatus;
 import dev.gpuprof.internal.shim.Names;
@@ -40,6 +41,7 @@ public final class ProfileBuilder {
     private final ActivityLog log;
     private final Map<GpuDomain, String> problems = new EnumMap<>(GpuDomain.class);
     private final Set<String> countersAskedFor;
+    private final int collectingAll;
 
     // A launch's counters come before it, and are held until it does, so that a snapshot never has one without the
     // other.
@@ -56,6 +58,10 @@ public final class ProfileBuilder {
         devices = backends::deviceOf;
         log = new ActivityLog(spec.activityLimit(), devices);
         countersAskedFor = spec.counterInputs();
+        collectingAll = Backend.mask(backends.usable().stream()
+                .filter(BackendReport::collectsAllCounters)
+                .map(BackendReport::backend)
+                .toList());
     }
 
     /** @param listener gets the activity, if the record is one */
@@ -144,7 +150,7 @@ public final class ProfileBuilder {
 
     // Hardware collects the counters of all open recordings together.
     private boolean isOwn(RecordView counter) {
-        return counter.backend() == Backend.SIMULATOR.ordinal()
+        return (collectingAll & (1 << counter.backend())) != 0
                 || countersAskedFor.contains(Names.text(counter.detail()));
     }
 

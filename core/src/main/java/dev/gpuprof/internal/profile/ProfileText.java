@@ -1,5 +1,7 @@
 package dev.gpuprof.internal.profile;
 
+import dev.gpuprof.internal.backend.PortableCounters;
+import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.text.Excerpt;
@@ -20,8 +22,7 @@ import java.util.stream.Collectors;
 public final class ProfileText {
     private static final int MOST_ROWS = 30;
     private static final int MOST_LINES = 5;
-    private static final List<String> HEADLINE_COUNTERS =
-            List.of("flops.fp32", "global.load.bytes", "global.store.bytes", "shared.bankConflicts");
+    
 
     private ProfileText() {}
 
@@ -97,7 +98,7 @@ public final class ProfileText {
     public static String hottestLines(Kernel kernel, String counter) {
         Table table = new Table(
                 "kernel",
-                counter.replace("sectorsPerRequest", "sectors").replace("arithmeticIntensity", "flops"),
+                String.join(" + ", PortableCounters.countedByLine(counter)),
                 "source");
         List<Kernel> kernels = kernel.name().isEmpty() ? kernel.profile().kernels() : List.of(kernel);
         kernels.stream()
@@ -126,7 +127,7 @@ public final class ProfileText {
         Kernel first = kernels.get(0);
         Set<String> counters = new LinkedHashSet<>(first.profile().spec().counters());
         if (first.isSimulated() && counters.isEmpty()) {
-            counters.addAll(HEADLINE_COUNTERS);
+            counters.addAll(PortableCounters.namesWith(Counter.Trait.HEADLINE));
         }
         List<String> headings = new ArrayList<>(List.of("kernel", "launches"));
         headings.addAll(first.isSimulated() ? List.of() : List.of("total", "median"));

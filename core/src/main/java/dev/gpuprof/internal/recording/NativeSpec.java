@@ -1,11 +1,11 @@
 package dev.gpuprof.internal.recording;
 
-import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.text.Units;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.gpuprof.internal.recording;
 
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
@@ -47,6 +48,7 @@ public final class Session {
 
     final long token = TOKENS.incrementAndGet();
     final Listeners listeners = new Listeners();
+    final boolean isSimulated;
     private final Spec spec;
     private final Purpose purpose;
     private final Duration timeout;
@@ -66,6 +68,7 @@ public final class Session {
     private Session(Spec spec, Purpose purpose, Backends backends) {
         this.spec = spec;
         this.purpose = purpose;
+        isSimulated = backends.usable().stream().anyMatch(BackendReport::simulates);
         timeout = Objects.requireNonNullElseGet(
                 spec.timeout(), () -> Settings.current().timeout());
         kernelFilter = spec.kernelFilter() == null ? null : Pattern.compile(spec.kernelFilter());

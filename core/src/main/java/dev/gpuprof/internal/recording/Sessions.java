@@ -137,11 +137,11 @@ final class Sessions {
         }
     }
 
-    // Only the simulator can tell how far a kernel has come, and only there does one take minutes.
+    // Only a simulator takes minutes over a healthy kernel. Its description of the work says how far that has come.
     private static void reportLongSimulation(Session session) {
-        String work = session.waitingFor();
-        if (work.endsWith("simulated)")) {
-            System.err.println("gpuprof: still in " + Units.printable(work));
+        String work = session.isSimulated ? session.waitingFor() : "";
+        if (!work.isEmpty()) {
+            System.err.println("gpuprof: still waiting for " + Units.printable(work));
         }
     }
 

@@ -2,7 +2,7 @@ package dev.gpuprof.internal.results;
 
 import static java.util.Map.entry;
 
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Total;
 import java.math.BigDecimal;
@@ -80,8 +80,7 @@ public final class JmhLabels {
     private static int endOfKernelName(String label) {
         return IntStream.range(KERNEL.length(), label.length())
                 .filter(at -> label.charAt(at) == '.')
-                .filter(at -> PortableCounters.find(label.substring(at + 1)).isPresent()
-                        || Backend.ofCounter(label.substring(at + 1)).isPresent())
+                .filter(at -> PortableCounters.isCounterName(label.substring(at + 1)))
                 .findFirst()
                 .orElse(label.lastIndexOf('.'));
     }

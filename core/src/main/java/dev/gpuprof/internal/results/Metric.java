@@ -1,7 +1,7 @@
 package dev.gpuprof.internal.results;
 
 import com.google.gson.annotations.SerializedName;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import java.math.BigDecimal;
@@ -97,8 +97,7 @@ public record Metric(
     /** Whether it has to be counted inside kernels. Work-items follow from the launches. */
     public static boolean isCounter(String name) {
         return !name.equals(Metrics.WORK_ITEMS)
-                && (PortableCounters.find(name).isPresent()
-                        || Backend.ofCounter(name).isPresent());
+                && PortableCounters.isCounterName(name);
     }
 
     public static Kind kindOfCounter(String name, boolean simulated) {
@@ -108,6 +107,6 @@ public record Metric(
         if (PortableCounters.find(name).filter(Counter::isDerived).isPresent()) {
             return Kind.DERIVED;
         }
-        return name.equals("instructions") ? Kind.COMPILER : Kind.EXACT;
+        return PortableCounters.has(name, Counter.Trait.COMPILER_DEPENDENT) ? Kind.COMPILER : Kind.EXACT;
     }
 }

@@ -1,5 +1,6 @@
 package dev.gpuprof.internal.results;
 
+import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
@@ -25,7 +26,7 @@ public final class Metrics {
     public static final String BUSY_TIME = "busyTime";
     public static final String LEAKED_BYTES = "leakedBytes";
     public static final String PEAK_BYTES = "peakAllocatedBytes";
-    public static final String WORK_ITEMS = "workItems";
+    public static final String WORK_ITEMS = PortableCounters.WORK_ITEMS;
     /** No metric: what is not measured when no kernel has values of its own. */
     public static final String KERNELS = "kernels";
     /** Before a function's name: its calls. */
@@ -113,7 +114,7 @@ public final class Metrics {
                     name,
                     Metric.kindOfCounter(name, kernel.isSimulated()),
                     PortableCounters.find(name)
-                            .map(counter -> counter.addsUp() && !counter.unit().equals("B") ? "#" : counter.unit())
+                            .map(Counter::metricUnit)
                             .orElse(kernel.isRatio(name) ? "ratio" : "#"),
                     () -> kernel.isRatio(name) ? finite(kernel.ratio(name)) : BigDecimal.valueOf(kernel.counter(name)));
         }

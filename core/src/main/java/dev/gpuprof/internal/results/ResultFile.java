@@ -1,6 +1,6 @@
 package dev.gpuprof.internal.results;
 
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -71,7 +71,7 @@ public record ResultFile(
     }
 
     public boolean isSimulated() {
-        return backend.equals(Backend.SIMULATOR.label());
+        return Backend.isSimulator(backend);
     }
 
     /** A copy with some members changed. */

@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** Every setting, with the values that it takes; no values means any text. */
 public enum Setting {
-    BACKEND("backend", "auto", "opencl", "simulator", "cupti", "rocprofiler", "mspti"),
+    BACKEND("backend", Backend.choices().toArray(String[]::new)),
     UNAVAILABLE("unavailable", "skip", "fail"),
     BASELINE("baseline", "check", "update"),
     BASELINE_DIR("baselineDir"),

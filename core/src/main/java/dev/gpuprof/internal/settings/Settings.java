@@ -81,7 +81,7 @@ public final class Settings {
     }
 
     public String backend() {
-        return get(Setting.BACKEND).orElse("auto");
+        return get(Setting.BACKEND).orElse(Backend.AUTO);
     }
 
     public boolean enabled() {

@@ -6,6 +6,7 @@ import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.files.AtomicFile;
 import dev.gpuprof.internal.files.TextFile;
 import dev.gpuprof.internal.results.Runs;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,7 +98,7 @@ public record BaselineUser(String key, String className, String methodName) {
 
     /** What accepts the differences. */
     String updateCommand(Settings settings) {
-        String backend = settings.backend().equals("auto") ? "" : settings.backend();
+        String backend = settings.backend().equals(Backend.AUTO) ? "" : settings.backend();
         if (Settings.underGradle()) {
             return "GPUPROF_BASELINE=update " + (backend.isEmpty() ? "" : "GPUPROF_BACKEND=" + backend + " ")
                     + "gradle test --rerun --tests " + quoted(className + "." + methodName);

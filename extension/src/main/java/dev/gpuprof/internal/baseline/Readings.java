@@ -96,7 +96,7 @@ final class Readings {
         return metric.scope().equals(Metric.TOTAL)
                 ? TOTALS_OF_VERSION_1.contains(metric.name())
                 : !metric.name().equals(Metrics.WORK_ITEMS)
-                        || profile.backendLabel().equals("simulator");
+                        || profile.isSimulated();
     }
 
     /** Whether the line asks for a value that does not repeat, and does not say how near it must be. */

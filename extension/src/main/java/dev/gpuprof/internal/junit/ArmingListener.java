@@ -1,11 +1,11 @@
 package dev.gpuprof.internal.junit;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.results.Leftovers;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.results.Runs;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import org.junit.platform.engine.ConfigurationParameters;
 import org.junit.platform.launcher.LauncherDiscoveryListener;
@@ -27,7 +27,7 @@ public final class ArmingListener implements LauncherDiscoveryListener {
             Leftovers.note(
                     settings.resultsDir(),
                     ResultFile.TEST,
-                    settings.backend().equals(Backend.SIMULATOR.label()),
+                    Backend.isSimulator(settings.backend()),
                     Runs.now(settings.resultsDir(), Runs.started()));
         } catch (GpuProfilingException e) {
             // Each profiled test fails with this error. The others need not.

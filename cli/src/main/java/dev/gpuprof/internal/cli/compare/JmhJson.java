@@ -99,7 +99,7 @@ final class JmhJson {
                 (int) row.get("threads").number().orElse(1));
         Map<String, Node> rows = new LinkedHashMap<>(row.get("secondaryMetrics").members());
         rows.keySet().removeIf(label -> !label.startsWith(JmhLabels.PREFIX));
-        // Only a real device has a backlog, and only the simulator has counters without one.
+        // JMH's JSON names no back end. Only a real device has a backlog, and only a simulator has counters without one.
         boolean simulated = !rows.containsKey(JmhLabels.BACKLOG)
                 && !rows.containsKey("gpu.time")
                 && rows.keySet().stream()

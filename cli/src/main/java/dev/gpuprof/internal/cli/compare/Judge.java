@@ -2,7 +2,7 @@ package dev.gpuprof.internal.cli.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.cli.Main;
 import dev.gpuprof.internal.cli.compare.Pairing.Pair;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;

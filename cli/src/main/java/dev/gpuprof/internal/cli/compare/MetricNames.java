@@ -1,7 +1,7 @@
 package dev.gpuprof.internal.cli.compare;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.JmhLabels;

@@ -1,13 +1,13 @@
 package dev.gpuprof.internal.cli.counters;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.backend.Probe;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.NativeFiles;
 import dev.gpuprof.internal.text.Nearest;
@@ -89,8 +89,7 @@ final class Catalog {
                     .filter(device -> Validation.mayOffer(device, name))
                     .toList();
             if (offering.isEmpty()) {
-                boolean exists = PortableCounters.find(name).isPresent()
-                        || Backend.ofCounter(name).isPresent();
+                boolean exists = PortableCounters.isCounterName(name);
                 problems.add(exists ? notOffered.apply(name) : "Unknown counter \"" + name + "\"." + hint(name));
             }
             offering.forEach(device -> inputs.computeIfAbsent(device.backend(), backend -> new TreeSet<>())

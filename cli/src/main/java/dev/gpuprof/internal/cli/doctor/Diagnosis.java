@@ -2,15 +2,17 @@ package dev.gpuprof.internal.cli.doctor;
 
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.backend.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Probe;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.NativeFiles;
 import dev.gpuprof.internal.shim.NativeShim;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +38,17 @@ record Diagnosis(
     record Observed(
             String domain, String coverage, @Nullable String why) {}
 
-    static Diagnosis ofThisMachine(Settings settings) {
+    /** @param proofs by back end's name; only the text shows them */
+    record WithProofs(Diagnosis diagnosis, Map<String, String> proofs) {}
+
+    static WithProofs ofThisMachine(Settings settings) {
+        Map<String, String> proofs = new HashMap<>();
         List<String> warnings = new ArrayList<>(Hazards.ofThisJvm(settings));
         List<Checked> backends = new ArrayList<>();
         try {
             for (BackendReport report : probeAll(settings)) {
                 backends.add(checked(report));
+                report.proof().ifPresent(proof -> proofs.put(report.backend().label(), proof));
                 warnings.addAll(Hazards.of(report));
             }
         } catch (GpuProfilingException e) {
@@ -50,13 +57,14 @@ record Diagnosis(
                         backend.label(), false, e.getMessage(), null, null, List.of(), List.of(), List.of()));
             }
         }
-        return new Diagnosis(
+        Diagnosis diagnosis = new Diagnosis(
                 NativeShim.release(),
                 Runtime.version().toString(),
                 System.getProperty("os.name") + " " + System.getProperty("os.arch"),
                 backends.stream().anyMatch(Checked::works),
                 backends,
                 warnings.stream().distinct().toList());
+        return new WithProofs(diagnosis, proofs);
     }
 
     // One at a time: two profilers can refuse each other on one device.

@@ -1,8 +1,9 @@
 package dev.gpuprof.internal.cli.doctor;
 
-import dev.gpuprof.internal.backend.Backend;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.text.Units;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +16,11 @@ final class DiagnosisText {
 
     private DiagnosisText() {}
 
-    static String of(Diagnosis diagnosis) {
+    static String of(Diagnosis diagnosis, Map<String, String> proofs) {
         DiagnosisText page = new DiagnosisText();
         page.text.append(
                 "gpuprof " + diagnosis.gpuprof() + ", Java " + diagnosis.java() + ", " + diagnosis.system() + "\n");
-        diagnosis.backends().forEach(page::backend);
+        diagnosis.backends().forEach(backend -> page.backend(backend, proofs.get(backend.name())));
         if (!diagnosis.warnings().isEmpty()) {
             page.text.append("\nWarnings\n");
             diagnosis.warnings().forEach(warning -> page.wrapped("  - ", warning));
@@ -27,7 +28,7 @@ final class DiagnosisText {
         return page.text + "\n" + conclusion(diagnosis);
     }
 
-    private void backend(Diagnosis.Checked backend) {
+    private void backend(Diagnosis.Checked backend, @Nullable String proof) {
         text.append("\n" + backend.name() + ": " + (backend.works() ? "works" : "unavailable") + "\n");
         row("library", backend.library());
         row("version", backend.version());
@@ -52,12 +53,7 @@ final class DiagnosisText {
                 .map(Diagnosis.FoundDevice::whyNoCounters)
                 .distinct()
                 .forEach(why -> row("counters", why));
-        // These two back ends call themselves usable only after that.
-        if (backend.works() && backend.name().equals(Backend.OPENCL.label())) {
-            row("proof", "A test kernel was captured, with its time, on each device.");
-        } else if (backend.works() && backend.name().equals(Backend.SIMULATOR.label())) {
-            row("proof", "A test kernel gave the counts that are known for it.");
-        }
+        row("proof", proof);
         row("fix", backend.problem());
     }
 
@@ -70,9 +66,10 @@ final class DiagnosisText {
             return "No back end works. Follow the fix for your device; without one, follow the simulator's.";
         }
         return "Usable: " + String.join(", ", working) + "."
-                + (working.contains(Backend.SIMULATOR.label())
-                        ? " The simulator runs only with -Dgpuprof.backend=simulator."
-                        : "");
+                + Backend.simulators().stream()
+                        .filter(backend -> working.contains(backend.label()))
+                        .map(backend -> " The " + backend.label() + " runs only with " + backend.option() + ".")
+                        .collect(Collectors.joining());
     }
 
     private void row(String label, @Nullable String value) {

@@ -26,9 +26,10 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Diagnosis diagnosis = Diagnosis.ofThisMachine(Settings.current());
+        Diagnosis.WithProofs found = Diagnosis.ofThisMachine(Settings.current());
+Diagnosis diagnosis = found.diagnosis();
         PrintWriter out = command.commandLine().getOut();
-        out.println(json ? JsonFile.write(diagnosis) : DiagnosisText.of(diagnosis));
+        out.println(json ? JsonFile.write(diagnosis) : DiagnosisText.of(diagnosis, found.proofs()));
         out.flush();
         return diagnosis.works() ? Main.PASSED : Main.FINDING;
     }

@@ -1,0 +1,91 @@
+package dev.gpuprof.internal.settings;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The one list of back ends, in the order of BackendId in backend.h. It holds only what must be known without a probe:
+ * before one runs, or when a stored file has nothing but a name. Ask the probe's report for all else.
+ */
+public enum Backend {
+    OPENCL(Sort.DEVICE),
+    SIMULATOR(Sort.SIMULATED),
+    CUPTI(Sort.DEVICE_WITH_OWN_COUNTERS),
+    ROCPROFILER(Sort.DEVICE_WITH_OWN_COUNTERS),
+    MSPTI(Sort.DEVICE);
+
+    /** The value of gpuprof.backend that stands for every back end but the simulators. */
+    public static final String AUTO = "auto";
+
+    private enum Sort {
+        DEVICE,
+        DEVICE_WITH_OWN_COUNTERS,
+        SIMULATED
+    }
+
+    private final Sort sort;
+    private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    Backend(Sort sort) {
+        this.sort = sort;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public static List<String> labels() {
+        return Stream.of(values()).map(Backend::label).toList();
+    }
+
+    /** The values that gpuprof.backend takes. */
+    public static List<String> choices() {
+        return Stream.concat(Stream.of(AUTO), labels().stream()).toList();
+    }
+
+    /** A simulator takes the place of the application's driver, so it is armed only by name. */
+    public static List<Backend> chosenBy(String setting) {
+        return Stream.of(values())
+                .filter(backend -> setting.equals(AUTO) ? backend.sort != Sort.SIMULATED : setting.equals(backend.label))
+                .toList();
+    }
+
+    public static List<Backend> simulators() {
+        return Stream.of(values()).filter(backend -> backend.sort == Sort.SIMULATED).toList();
+    }
+
+    /** For a name in a file or a setting. */
+    public static boolean isSimulator(String label) {
+        return simulators().stream().anyMatch(backend -> backend.label.equals(label));
+    }
+
+    /** Those whose vendor has counters of its own. */
+    public static List<Backend> withOwnCounters() {
+        return Stream.of(values()).filter(backend -> backend.sort == Sort.DEVICE_WITH_OWN_COUNTERS).toList();
+    }
+
+    /** The back end that a counter name such as cupti:sm__cycles_elapsed.max belongs to. */
+    public static Optional<Backend> ofCounter(String name) {
+        return withOwnCounters().stream().filter(backend -> name.startsWith(backend.counterPrefix())).findFirst();
+    }
+
+    public String counterPrefix() {
+        return label + ":";
+    }
+
+    /** The option that makes a JVM use this back end. */
+    public String option() {
+        return "-Dgpuprof.backend=" + label;
+    }
+
+    public int bit() {
+        return 1 << ordinal();
+    }
+
+    public static int mask(Collection<Backend> backends) {
+        return backends.stream().mapToInt(Backend::bit).reduce(0, (a, b) -> a | b);
+    }
+}
