@@ -57,6 +57,11 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.gpuprof</groupId>
       <artifactId>gpuprof-test-kernels</artifactId>
     </dependency>

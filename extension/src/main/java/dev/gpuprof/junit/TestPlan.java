@@ -56,7 +56,7 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
                 .filter(name -> !known.contains(name))
                 .forEach(name -> {
                     throw new ExtensionConfigurationException(
-                            "Unknown back end \"" + name + "\" in @GpuProfiled." + Nearest.hint(name, known));
+                            "Unknown back end \"" + name + "\" in @GpuProfiled." + Nearest.hintOrAll(name, known));
                 });
         if (!settings.enabled()) {
             return readsProfile

@@ -1,12 +1,12 @@
 package dev.gpuprof.jmh;
 
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.Internals;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Setting;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.text.Nearest;
@@ -46,7 +46,8 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
               launchIds=A,B         only these launches of each iteration
               device=N              only this device
             Example: -prof "gpu:backend=%s;counters=flops.fp32,shared.bankConflicts"
-            """.formatted(String.join(", ", Backend.labels()), Backend.simulators().get(0).label());
+            """.formatted(
+            String.join(", ", Backend.labels()), Backend.simulators().get(0).label());
 
     static ProfilerOptions parse(String text) throws ProfilerException {
         ProfilerOptions options = NONE;
@@ -123,7 +124,8 @@ record ProfilerOptions(GpuConfig config, @Nullable String backend) {
                 .map(name -> {
                     int index = known.indexOf(name.toLowerCase(Locale.ROOT));
                     if (index < 0) {
-                        throw new GpuProfilingException("Unknown domain \"" + name + "\"." + Nearest.hint(name, known));
+                        throw new GpuProfilingException(
+                                "Unknown domain \"" + name + "\"." + Nearest.hintOrAll(name, known));
                     }
                     return GpuDomain.values()[index];
                 })

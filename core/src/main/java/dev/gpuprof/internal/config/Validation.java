@@ -1,13 +1,12 @@
 package dev.gpuprof.internal.config;
 
-import java.util.function.Function;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.backend.PortableCounters;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.shim.RecordView;
 import dev.gpuprof.internal.text.Nearest;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
@@ -126,8 +126,9 @@ public final class Validation {
     private void checkCounterNames() {
         for (String name : spec.counters()) {
             if (!PortableCounters.isCounterName(name)) {
-                error("Unknown counter \"" + name + "\"." + Nearest.hint(name, PortableCounters.names())
-                        + " A vendor's own counter needs a prefix, " + either(Backend.withOwnCounters(), Backend::counterPrefix) + ".");
+                error("Unknown counter \"" + name + "\"." + Nearest.hintOrAll(name, PortableCounters.names())
+                        + " A vendor's own counter needs a prefix, "
+                        + either(Backend.withOwnCounters(), Backend::counterPrefix) + ".");
             }
         }
     }
@@ -215,7 +216,10 @@ public final class Validation {
         boolean tried = devices.stream().anyMatch(device -> others.contains(device.backend()));
         return "Counter \"" + counter + "\" is not offered by " + here + " on this machine."
                 + (why.isEmpty() ? "" : " " + why)
-                + (tried ? "" : " The " + either(others, Backend::label) + " back end has it: " + either(others, Backend::option) + ".");
+                + (tried
+                        ? ""
+                        : " The " + either(others, Backend::label) + " back end has it: "
+                                + either(others, Backend::option) + ".");
     }
 
     private static String either(List<Backend> backends, Function<Backend, String> text) {

@@ -9,10 +9,14 @@ import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
 
 /** One line of tab- or comma-separated cells, quoted as spreadsheets do it. */
 public final class Delimited {
     private static final Pattern FORMULA = Pattern.compile("^\\s*[=+\\-@]");
+
+    private static final CSVFormat QUOTED =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
 
     private Delimited() {}
 
@@ -33,10 +37,11 @@ public final class Delimited {
         }
     }
 
+    /** Left to itself, the library would also quote an empty first cell, and the # of a unit or a remark. */
     public static String join(List<String> cells, char delimiter) {
         return cells.stream()
                 .map(cell -> cell.chars().anyMatch(c -> c == delimiter || c == '"' || c == '\n' || c == '\r')
-                        ? '"' + cell.replace("\"", "\"\"") + '"'
+                        ? QUOTED.format(cell)
                         : cell)
                 .collect(Collectors.joining(String.valueOf(delimiter)));
     }

@@ -48,6 +48,11 @@ public final class JsonFile {
         return JSON.toJson(value);
     }
 
+    /** The reverse of {@link #write}, for a text that this same release wrote. */
+    public static <T> T parse(String text, Class<T> type) {
+        return requireNonNull(JSON.fromJson(text, type));
+    }
+
     public static JsonFile read(Path file) {
         String text = TextFile.read(file, MOST_BYTES);
         if (text.isBlank()) {

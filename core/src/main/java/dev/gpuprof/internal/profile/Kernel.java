@@ -161,7 +161,7 @@ public final class Kernel {
         Optional<Counter> portable = PortableCounters.find(counter);
         if (!PortableCounters.isCounterName(counter)) {
             throw new GpuProfilingException(
-                    "Unknown counter \"" + counter + "\"." + Nearest.hint(counter, PortableCounters.names()));
+                    "Unknown counter \"" + counter + "\"." + Nearest.hintOrAll(counter, PortableCounters.names()));
         }
         List<Device> devices = profile.possibleDevices();
         if (devices.stream().noneMatch(device -> Validation.mayOffer(device, counter))) {

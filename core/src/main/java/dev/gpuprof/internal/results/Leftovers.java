@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +31,8 @@ public final class Leftovers {
 
     /** This also ends a walk round a loop of links. */
     private static final int DEEPEST = 6;
+
+    private static final Pattern LINE = Pattern.compile("[a-z.]+ .+ .+");
 
     /** What this JVM has put in each list. */
     private static final Map<Path, Set<String>> LISTS = new HashMap<>();
@@ -45,10 +48,18 @@ public final class Leftovers {
     }
 
     public static List<String> read(Path list) {
-        return TextFile.read(list, JsonFile.MOST_BYTES)
+        List<String> lines = TextFile.read(list, JsonFile.MOST_BYTES)
                 .lines()
                 .map(String::strip)
+                .filter(line -> !line.isEmpty())
                 .toList();
+        // A line that matched no result would let an earlier build's files pass for current ones.
+        if (!lines.stream().allMatch(LINE.asMatchPredicate())) {
+            throw TextFile.refuse(
+                    list,
+                    "it is not as gpuprof wrote it. Copy it again unchanged, or repeat the run in an empty folder");
+        }
+        return lines;
     }
 
     /** Called when a build starts to use a folder. Returns the list's file. */

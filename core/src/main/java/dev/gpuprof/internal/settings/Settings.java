@@ -61,7 +61,7 @@ public final class Settings {
                     .filter(each -> withoutUnderscores(spelling.apply(each)).equals(withoutUnderscores(key)))
                     .findFirst()
                     .orElseThrow(() -> new GpuProfilingException("Unknown setting " + key + "."
-                            + Nearest.hint(
+                            + Nearest.hintOrAll(
                                     key,
                                     Arrays.stream(Setting.values())
                                             .map(spelling)

@@ -15,13 +15,21 @@ public final class Nearest {
 
     private Nearest() {}
 
-    /** A sentence with a leading space, or nothing if there are no names. */
+    /** As {@link #hint}, but if no name is near it lists them all. */
+    public static String hintOrAll(String wrong, Collection<String> names) {
+        String hint = hint(wrong, names);
+        return hint.isEmpty() ? " Use one of " + String.join(", ", names) + "." : hint;
+    }
+
+    /** A sentence with a leading space, or nothing if no name is near. */
     public static String hint(String wrong, Collection<String> names) {
         Map<String, Integer> distances = new HashMap<>();
         names.forEach(name -> distances.put(name, distance(wrong, name)));
         int best = distances.values().stream().min(Integer::compare).orElse(0);
+        // Beyond a slip or two, or a third of the text, it is another word.
+        int greatest = Math.min(best + 1, Math.max(2, comparable(wrong).length() / 3));
         List<String> nearest = distances.keySet().stream()
-                .filter(name -> distances.getOrDefault(name, 0) <= best + 1)
+                .filter(name -> distances.getOrDefault(name, 0) <= greatest)
                 .sorted(Comparator.<String>comparingInt(name -> distances.getOrDefault(name, 0))
                         .thenComparing(Comparator.naturalOrder()))
                 .limit(MOST)

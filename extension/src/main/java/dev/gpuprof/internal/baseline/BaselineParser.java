@@ -28,7 +28,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads a baseline as people and spreadsheets save it. It guesses nothing: what is unclear names its line. */
+/**
+ * Reads a baseline in the forms that docs/file-formats.md promises. It takes the delimiter from the header or the format
+ * line, and splits a line that lacks it at its spaces. It never guesses a value: an unclear one is an error that names
+ * its line.
+ */
 final class BaselineParser {
     static final long MOST_BYTES = 16L << 20;
 
@@ -64,7 +68,7 @@ final class BaselineParser {
     }
 
     static BaselineFile read(Path file) {
-        return parse(file, TextFile.read(file, MOST_BYTES));
+        return parse(file, TextFile.readWithByteOrderMark(file, MOST_BYTES));
     }
 
     static BaselineFile parse(Path file, String text) {
@@ -184,6 +188,9 @@ final class BaselineParser {
     }
 
     private void parseLine(String line) {
+        if (line.contains("\0")) {
+            throw error("it is not UTF-8 text. Save it as UTF-8");
+        }
         if (MERGE_MARKER.matcher(line.strip()).matches()) {
             throw error("there is a merge marker. Resolve the conflict, or take either side and update the baseline");
         }

@@ -144,6 +144,7 @@ class BaselineParserTest {
                 "reduce\tbuilds\t1|neither total nor kernel:NAME",
                 "total\tLAUNCHES\t4|also on line 2",
                 "=======|merge marker",
+                "t\0o\0t\0a\0l|Save it as UTF-8",
                 "format\tversion\t2|another line gives format version 1",
                 "format\tversion\t2E+00|a plain number, but has [format, version, 2E+00]",
                 "format\tversion\t3|Upgrade gpuprof"

@@ -21,7 +21,7 @@ public final class Duellist {
                 Contests.find(arguments[1]).forEach(contest -> Coordinator.send(contest.encode()));
                 Coordinator.send(DuelProtocol.STOP);
             } else {
-                Contests.run(DuelProtocol.Contest.decode(arguments[1]));
+                Contests.run(DuelProtocol.Contest.decode(Coordinator.nextCommand()));
             }
         } catch (Exception e) {
             causes(e)

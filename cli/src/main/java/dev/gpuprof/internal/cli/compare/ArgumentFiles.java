@@ -23,7 +23,9 @@ import picocli.CommandLine.Model.OptionSpec;
  */
 public final class ArgumentFiles implements CommandLine.IParameterPreprocessor {
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
-    private static final Pattern WORD = Pattern.compile("(?U)#.*|(?:\"[^\"]*\"|'[^']*'|[^\\s\"'])++|(?<stray>[\"'])");
+    // A byte-order mark counts as white space.
+    private static final Pattern WORD =
+            Pattern.compile("(?U)#.*|(?:\"[^\"]*\"|'[^']*'|[^\\s\\uFEFF\"'])++|(?<stray>[\"'])");
 
     @Override
     @SuppressWarnings("JdkObsolete") // picocli's type

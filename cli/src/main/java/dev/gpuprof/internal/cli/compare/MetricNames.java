@@ -1,12 +1,12 @@
 package dev.gpuprof.internal.cli.compare;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.KernelErrors;
 import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
 import java.util.Arrays;
@@ -46,7 +46,7 @@ final class MetricNames {
                     name.startsWith(Metrics.API) || Backend.ofCounter(name).isPresent();
             if (!isVendors && known.stream().noneMatch(each -> Rules.fits(name, each))) {
                 throw new GpuProfilingException(
-                        "Unknown metric \"" + Excerpt.line(name) + "\"." + Nearest.hint(name, known));
+                        "Unknown metric \"" + Excerpt.line(name) + "\"." + Nearest.hintOrAll(name, known));
             }
         }
         if (rules.tolerances().containsKey(KernelErrors.NAME)) {

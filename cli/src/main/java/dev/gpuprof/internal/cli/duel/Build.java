@@ -26,7 +26,10 @@ record Build(String name, String classPath, List<String> jvmArguments, Duration 
     }
 
     Side startDuelling(DuelProtocol.Contest contest) {
-        return start(contest.jvmArguments(), List.of(DuelProtocol.RUN, contest.encode()));
+        Side side = start(contest.jvmArguments(), List.of(DuelProtocol.RUN));
+        // As an argument, a parameter's value would lose whatever the locale cannot spell.
+        side.send(contest.encode());
+        return side;
     }
 
     private Side start(List<String> ownArguments, List<String> arguments) {

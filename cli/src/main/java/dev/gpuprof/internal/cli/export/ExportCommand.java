@@ -60,7 +60,7 @@ public final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!FORMATS.contains(format)) {
-            throw new GpuProfilingException("Unknown format \"" + format + "\"." + Nearest.hint(format, FORMATS));
+            throw new GpuProfilingException("Unknown format \"" + format + "\"." + Nearest.hintOrAll(format, FORMATS));
         }
         if (bencherVersion != 0 && bencherVersion != 1) {
             throw new GpuProfilingException("Unknown Bencher version " + bencherVersion + ". Give 0 or 1.");

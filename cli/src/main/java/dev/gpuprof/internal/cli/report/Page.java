@@ -44,13 +44,8 @@ final class Page {
                 "data",
                 JsonFile.write(data));
         // In one pass, so that nothing in the data is taken for a slot.
-        String template = resource("report.html");
-        StringBuilder page = new StringBuilder();
-        int done = 0;
-        for (Matcher slot = SLOT.matcher(template); slot.find(); done = slot.end()) {
-            page.append(template, done, slot.start()).append(slots.get(slot.group(1)));
-        }
-        return page.append(template, done, template.length()).toString();
+        return SLOT.matcher(resource("report.html"))
+                .replaceAll(slot -> Matcher.quoteReplacement(requireNonNull(slots.get(slot.group(1)))));
     }
 
     // The page's security policy lets only this script run.

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gpuprof.internal.cli.Cli;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,16 +82,18 @@ class LettingThroughTest extends Comparing {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16"})
-    void aFileOfOptionsKeepsAHashInAName(String charset) throws IOException {
+    @ValueSource(strings = {"", "\uFEFF"})
+    void aFileOfOptionsKeepsAHashInAName(String mark) throws IOException {
         Path file = temp.resolve("options.txt");
-        String text = "# It's intended.\r\n--accept p\\.T#sort # more launches\r\n";
+        String text = mark + "# It's intended.\r\n--accept p\\.T#sort # more launches\r\n";
 
-        Files.write(file, text.getBytes(charset));
+        Files.write(file, text.getBytes(StandardCharsets.UTF_8));
         assertThat(compare(1, base, next, "@" + file)).contains("accepted p.T#sort ", "REGRESSED p.T#sorted");
-        Files.write(file, (text + "--accept='p.T#sorted[1, 2]'").getBytes(charset));
+        Files.write(file, (text + "--accept='p.T#sorted[1, 2]'").getBytes(StandardCharsets.UTF_8));
         compare(0, base, next, "@" + file);
-        Files.write(file, (text + "--accept 'p.T").getBytes(charset));
+        Files.write(file, (text + "--accept 'p.T").getBytes(StandardCharsets.UTF_8));
         assertThat(Cli.run("compare", base, next, "@" + file).err()).contains("a quote on line 3 is not closed");
+        Files.write(file, text.getBytes(StandardCharsets.UTF_16));
+        assertThat(Cli.run("compare", base, next, "@" + file).err()).contains("Save it as UTF-8");
     }
 }

@@ -71,10 +71,9 @@ class ExportCommandTest {
         Cli outcome = Cli.run("export", results, "--format", "csv", "-o", temp.resolve("out.csv"));
 
         assertThat(outcome.err()).contains("the test failed");
-        assertThat(Files.readAllLines(temp.resolve("out.csv")))
-                .containsExactly(
-                        "test,kernel,metric,value,unit,uncertainty,kind,device",
-                        "\"'=SUM(1,2)\",,launches,3,#,,exact,Card A");
+        assertThat(Files.readString(temp.resolve("out.csv")))
+                .isEqualTo("test,kernel,metric,value,unit,uncertainty,kind,device\r\n"
+                        + "\"'=SUM(1,2)\",,launches,3,#,,exact,Card A\r\n");
     }
 
     @Test
