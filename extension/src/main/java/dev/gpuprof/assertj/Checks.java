@@ -4,6 +4,7 @@ import dev.gpuprof.GpuProfile;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.KernelStats;
 import dev.gpuprof.internal.assertions.LowerBoundAssert;
+import dev.gpuprof.internal.profile.ProfileText;
 import dev.gpuprof.internal.text.Excerpt;
 import java.time.Duration;
 import java.util.Arrays;
@@ -76,10 +77,7 @@ final class Checks {
 
     LongAssert lowerBound(Subject subject, Supplier<Long> value, String why) {
         return attempt(value)
-                .map(bound -> LowerBoundAssert.of(
-                                bound,
-                                "Not measured: " + subject.value() + ", which is at least " + bound + ". " + why,
-                                soft)
+                .map(bound -> LowerBoundAssert.of(bound, ProfileText.measuredInPart(subject.value(), bound, why), soft)
                         .as(subject::describe))
                 .orElseGet(() -> new GpuSoftAssertions().proxy(LongAssert.class, Long.class, 0L));
     }

@@ -88,7 +88,7 @@ final class GpuProfiledExtension
     @Override
     public void beforeEach(ExtensionContext context) {
         TestPlan plan = TestPlan.of(context);
-        plan.whySkipped(false);
+
         if (Settings.current().enabled()) {
             Validation.of(plan.spec()).throwErrors();
         }

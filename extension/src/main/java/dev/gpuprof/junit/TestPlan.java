@@ -2,10 +2,10 @@ package dev.gpuprof.junit;
 
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.internal.Internals;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.Backends;
 import dev.gpuprof.internal.config.Spec;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.settings.Settings;
 import dev.gpuprof.internal.text.Nearest;
 import java.lang.annotation.Annotation;
@@ -24,7 +24,22 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** What the annotations on a test and round it ask for. */
 record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernelErrors) {
+    private static final ExtensionContext.Namespace PLANS = ExtensionContext.Namespace.create(TestPlan.class);
+
+    /** It is built once for each context. It throws for what is wrong on every machine. */
     static TestPlan of(ExtensionContext context) {
+        // By id, since a store also answers with what its parents hold.
+        ExtensionContext.Store store = context.getStore(PLANS);
+        TestPlan plan = store.get(context.getUniqueId(), TestPlan.class);
+        if (plan == null) {
+            plan = build(context);
+            plan.requireValid();
+            store.put(context.getUniqueId(), plan);
+        }
+        return plan;
+    }
+
+    private static TestPlan build(ExtensionContext context) {
         List<GpuProfiled> nearestFirst = new ArrayList<>();
         Set<AnnotatedElement> visited = new HashSet<>();
         Stream.iterate(Optional.of(context), Optional::isPresent, each -> each.flatMap(ExtensionContext::getParent))
@@ -46,9 +61,7 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
                 nearestFirst.stream().allMatch(GpuProfiled::failOnKernelErrors));
     }
 
-    /** Why the test is skipped, if it is. What is wrong on every machine throws instead. */
-    Optional<String> whySkipped(boolean readsProfile) {
-        Settings settings = Settings.current();
+    private void requireValid() {
         Validation.ofValues(spec).throwErrors();
         List<String> known = Backend.labels();
         backendLists.stream()
@@ -58,6 +71,11 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
                     throw new ExtensionConfigurationException(
                             "Unknown back end \"" + name + "\" in @GpuProfiled." + Nearest.hintOrAll(name, known));
                 });
+    }
+
+    /** Why the test is skipped, if it is. */
+    Optional<String> whySkipped(boolean readsProfile) {
+        Settings settings = Settings.current();
         if (!settings.enabled()) {
             return readsProfile
                     ? Optional.of("It reads a GPU profile, and gpuprof.enabled is false.")

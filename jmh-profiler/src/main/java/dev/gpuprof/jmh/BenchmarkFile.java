@@ -146,7 +146,7 @@ final class BenchmarkFile {
     // A kernel that an iteration did not launch ran 0 times in it. A missing quotient is simply unknown.
     private Metric averaged(Metric metric) {
         List<Double> samples = iterations.stream()
-                .filter(values -> metric.unit().endsWith("/op") || values.containsKey(metric.key()))
+                .filter(values -> metric.isPerOperation() || values.containsKey(metric.key()))
                 .map(values -> values.getOrDefault(metric.key(), 0.0))
                 .toList();
         return metric.withSamples(samples);

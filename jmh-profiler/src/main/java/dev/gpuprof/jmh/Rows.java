@@ -2,7 +2,6 @@ package dev.gpuprof.jmh;
 
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.internal.backend.BackendReport;
-import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.config.Validation;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
@@ -29,11 +28,9 @@ final class Rows {
             Kernel all = profile.allKernels();
             if (profile.spec().counters().isEmpty()
                     && profile.reports().stream().allMatch(BackendReport::measuresTimes)) {
-                all.totalTime();
+                all.requireTimes();
             }
-            shownCounters(profile).stream()
-                    .flatMap(name -> PortableCounters.inputsOf(name).stream())
-                    .forEach(all::weight);
+            shownCounters(profile).forEach(all::requireCounted);
         }
         List<Metric> measured = new Metrics(profile).measured();
         // A peak is no sum over operations. It repeats only if they neither overlap nor leave anything behind.
@@ -43,7 +40,7 @@ final class Rows {
                                 && metric.value().signum() > 0);
         return measured.stream()
                 .filter(metric -> peakRepeats || !isPeak(metric))
-                .map(metric -> isPeak(metric) ? metric : JmhLabels.perOperation(metric, operations))
+                .map(metric -> isPeak(metric) ? metric : metric.perOperation(operations))
                 .toList();
     }
 
@@ -57,7 +54,7 @@ final class Rows {
         Set<String> shown = shownCounters(profile);
         for (Metric metric : perOperation) {
             double value = metric.value().doubleValue();
-            boolean isSum = metric.unit().endsWith("/op");
+            boolean isSum = metric.isPerOperation();
             boolean isCounter = Metric.isCounter(metric.name());
             if (metric.name().equals(Metrics.BUSY_TIME)) {
                 rows.add(new QuotientResult(

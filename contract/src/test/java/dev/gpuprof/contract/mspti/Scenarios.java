@@ -316,7 +316,7 @@ public final class Scenarios {
         });
 
         assertThat(profile).launches().isEqualTo(4);
-        assertThatThrownBy(profile::bytesToDevice).hasMessageContainingAll("at least 0", "only in part");
+        assertThatThrownBy(profile::bytesToDevice).hasMessageContainingAll("None was seen", "only in part");
     }
 
     static void seesCopiesPastTheHooks() {

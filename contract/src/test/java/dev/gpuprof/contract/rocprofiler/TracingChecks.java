@@ -217,7 +217,7 @@ class TracingChecks {
         for (GpuProfile view : List.of(profile, profile.region("upload"), profile.onDevice(0))) {
             assertThat(view).bytesToDevice().isGreaterThanOrEqualTo(4096);
             assertThatThrownBy(() -> assertThat(view).bytesToDevice().matches(bytes -> bytes < 5000))
-                    .hasMessageStartingWith("Not measured: bytesToDevice, which is at least 4096.");
+                    .hasMessageContainingAll("Not measured: bytesToDevice. ", "at least 4096.");
         }
         softly.assertThat(profile).region("upload").onDevice(0).bytesToDevice().isNotIn(5000L);
         assertThat(softly.assertionErrorsCollected()).singleElement().asString().contains("at least 4096");

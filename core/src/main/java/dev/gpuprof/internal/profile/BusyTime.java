@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The union of kernels' intervals, for any choice of cells, in bounded memory. It sweeps over starts and ends, and
@@ -25,7 +28,7 @@ final class BusyTime {
     private long origin;
     private boolean started;
     private boolean swept;
-    private boolean unknown;
+    private @Nullable String whyUnknown;
 
     private int[] running = new int[1];
     private int busyCells;
@@ -38,11 +41,10 @@ final class BusyTime {
             origin = start;
             started = true;
         }
-        unknown |= (swept && start < origin)
-                || Math.abs(start - origin) > MOST_NANOS
-                || end - origin > MOST_NANOS
-                || cell >= START;
-        if (unknown || end == start) {
+        if (whyUnknown == null) {
+            whyUnknown = whyNotAdded(start, end, cell);
+        }
+        if (whyUnknown != null || end == start) {
             return;
         }
         if (size == points.length) {
@@ -54,6 +56,16 @@ final class BusyTime {
         }
         points[size++] = ((start - origin) << TIME_SHIFT) | START | cell;
         points[size++] = ((end - origin) << TIME_SHIFT) | cell;
+    }
+
+    private @Nullable String whyNotAdded(long start, long end, int cell) {
+        if (Math.abs(start - origin) > MOST_NANOS || end - origin > MOST_NANOS) {
+            return "The launches' times lie more than " + TimeUnit.NANOSECONDS.toHours(MOST_NANOS) + " hours apart.";
+        }
+        if (swept && start < origin) {
+            return "A launch was reported only after " + HELD_BACK / 2 + " or more that started later.";
+        }
+        return cell >= START ? "The recording has more than " + START + " combinations of region and device." : null;
     }
 
     /** Call between batches: within one, a quiet queue's records may follow a busy queue's much later ones. */
@@ -69,7 +81,7 @@ final class BusyTime {
         copy.points = Arrays.copyOf(points, size);
         copy.size = size;
         copy.swept = swept;
-        copy.unknown = unknown;
+        copy.whyUnknown = whyUnknown;
         copy.running = running.clone();
         copy.busyCells = busyCells;
         copy.busy = (BitSet) busy.clone();
@@ -80,8 +92,12 @@ final class BusyTime {
         return copy;
     }
 
+    Optional<String> whyUnknown() {
+        return Optional.ofNullable(whyUnknown);
+    }
+
     OptionalLong nanos(BitSet cells) {
-        if (unknown) {
+        if (whyUnknown != null) {
             return OptionalLong.empty();
         }
         long sum = cells.stream()
@@ -140,12 +156,15 @@ final class BusyTime {
     private void credit(long nanos) {
         if (busyCells == 1) {
             alone[busy.length() - 1] += nanos;
-        } else if (busyCells > 1 && !unknown) {
+        } else if (busyCells > 1 && whyUnknown == null) {
             long[] sum = together.get(busy);
             if (sum == null) {
                 sum = new long[1];
                 together.put((BitSet) busy.clone(), sum);
-                unknown = together.size() > MOST_SETS;
+                if (together.size() > MOST_SETS) {
+                    whyUnknown = "Too many launches overlapped: they ran together in more than " + MOST_SETS
+                            + " combinations of regions and devices.";
+                }
             }
             sum[0] += nanos;
         }

@@ -1,12 +1,12 @@
 package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.config.Validation;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
@@ -72,7 +72,7 @@ public final class Kernel {
         return Duration.ofNanos(sum.times.percentile(percent));
     }
 
-    void requireTimes() {
+    public void requireTimes() {
         Optional<String> why = whyUntimed();
         if (why.isPresent()) {
             throw Profile.notMeasured(subject("time"), why.get());
@@ -214,12 +214,17 @@ public final class Kernel {
         return List.copyOf(sum.errors);
     }
 
-    /** Throws unless the simulator counted all that it offers. */
+    /** Throws unless every launch was counted. A quotient needs only its inputs, so its denominator may be zero. */
+    public void requireCounted(String counter) {
+        tally(counter);
+    }
+
+    /** Throws unless a simulator counted all that it offers. */
     public void requireAllCounted() {
         if (isSimulated()) {
             profile.possibleDevices().get(0).counters().values().stream()
                     .filter(Counter::addsUp)
-                    .forEach(counter -> tally(counter.name()));
+                    .forEach(counter -> requireCounted(counter.name()));
         }
     }
 
@@ -233,10 +238,13 @@ public final class Kernel {
 
     public Optional<String> whyUnchecked() {
         if (profile.reports().stream().allMatch(BackendReport::checksKernels)) {
-            return sum.checked == sum.launches ? Optional.empty() : Optional.of(whyNotCounted(sum.launches - sum.checked));
+            return sum.checked == sum.launches
+                    ? Optional.empty()
+                    : Optional.of(whyNotCounted(sum.launches - sum.checked));
         }
         if (isSimulated()) {
-            return Optional.of("The checks of the " + profile.backendLabel() + " back end are off. Unset gpuprof.checks.");
+            return Optional.of(
+                    "The checks of the " + profile.backendLabel() + " back end are off. Unset gpuprof.checks.");
         }
         return Optional.of("Only the simulator checks kernels. Run with "
                 + Backend.simulators().stream().map(Backend::option).collect(Collectors.joining(" or "))

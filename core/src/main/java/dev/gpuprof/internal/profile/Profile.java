@@ -3,7 +3,6 @@ package dev.gpuprof.internal.profile;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.BackendReport.Coverage;
 import dev.gpuprof.internal.backend.Device;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 public final class Profile {
     // What MSPTI, CUPTI and the other back ends call a kernel whose name the driver did not give.
     private static final Set<String> NAMELESS = Set.of("(unnamed)", "(unnamed kernel)", "");
-    
 
     private final Capture capture;
     private final List<String> regions;
@@ -52,8 +50,7 @@ public final class Profile {
                 ? device.backend().bit()
                 : capture.cells().stream().mapToInt(cell -> cell.backends).reduce(0, (a, b) -> a | b);
         reports = capture.reports().stream()
-                .filter(report ->
-                        active == 0 || (active & report.backend().bit()) != 0)
+                .filter(report -> active == 0 || (active & report.backend().bit()) != 0)
                 .toList();
     }
 
@@ -109,9 +106,13 @@ public final class Profile {
         return reports.stream().map(report -> report.coverageNote(domain)).collect(Collectors.joining(" "));
     }
 
+    public Optional<String> whyIncomplete(GpuDomain domain) {
+        return whyUnmeasured(domain).or(() -> whyPartial(domain));
+    }
+
     /** Throws unless the domain was measured in full. */
     public void require(GpuDomain domain, String what) {
-        Optional<String> why = whyUnmeasured(domain).or(() -> whyPartial(domain));
+        Optional<String> why = whyIncomplete(domain);
         if (why.isPresent()) {
             throw notMeasured(what, why.get());
         }
@@ -129,12 +130,15 @@ public final class Profile {
     }
 
     static GpuProfilingException notMeasured(String what, String why) {
-        return new GpuProfilingException("Not measured: " + what + ". " + why);
+        return new GpuProfilingException(ProfileText.notMeasured(what, why));
     }
 
     public long total(Total total) {
         long seen = atLeast(total);
-        require(total.domain(), total.label() + ", which is at least " + seen);
+        Optional<String> why = whyPartial(total.domain());
+        if (why.isPresent()) {
+            throw new GpuProfilingException(ProfileText.measuredInPart(total.label(), seen, why.get()));
+        }
         return seen;
     }
 
@@ -270,7 +274,8 @@ public final class Profile {
         Integer recorded = spec().device();
         boolean namesArePlain = candidates.stream()
                 .filter(each -> recorded == null || each.index() == recorded)
-                .allMatch(each -> capture.reports().stream().anyMatch(report -> report.backend() == each.backend() && report.hasPlainNames()));
+                .allMatch(each -> capture.reports().stream()
+                        .anyMatch(report -> report.backend() == each.backend() && report.hasPlainNames()));
         String filter = spec().kernelFilter();
         return spec().with(draft -> {
                     draft.device = candidates.size() == 1 ? null : recorded;
@@ -303,13 +308,11 @@ public final class Profile {
         allKernels().requireTimes();
         BitSet indexes = new BitSet();
         cells.forEach(cell -> indexes.set(cell.index));
-        return Duration.ofNanos(
-                capture.busyTime()
-                        .nanos(indexes)
-                        .orElseThrow(
-                                () -> notMeasured(
-                                        "busyTime",
-                                        "Too many launches overlapped to follow in bounded memory. Use kernelTime, or a shorter recording.")));
+        Optional<String> why = capture.busyTime().whyUnknown();
+        if (why.isPresent()) {
+            throw notMeasured("busyTime", why.get() + " Use kernelTime, or a shorter recording.");
+        }
+        return Duration.ofNanos(capture.busyTime().nanos(indexes).orElseThrow());
     }
 
     public Profile region(String name) {

@@ -1,9 +1,9 @@
 package dev.gpuprof.internal.profile;
 
-import dev.gpuprof.internal.backend.PortableCounters;
-import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.Device;
+import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Table;
 import dev.gpuprof.internal.text.Units;
@@ -22,7 +22,6 @@ import java.util.stream.Collectors;
 public final class ProfileText {
     private static final int MOST_ROWS = 30;
     private static final int MOST_LINES = 5;
-    
 
     private ProfileText() {}
 
@@ -67,6 +66,19 @@ public final class ProfileText {
                 + ", on " + devices(profile);
     }
 
+    public static String notMeasured(String what, String why) {
+        return "Not measured: " + what + ". " + why;
+    }
+
+    public static String measuredInPart(String what, long seen, String why) {
+        return notMeasured(
+                what,
+                why
+                        + (seen == 0
+                                ? " None was seen, but the true value may be higher."
+                                : " From the part that was seen, the true value is at least " + seen + "."));
+    }
+
     public static String devices(Profile profile) {
         return profile.devices().isEmpty()
                 ? "no device (watched with " + profile.backendLabel() + ")"
@@ -96,10 +108,7 @@ public final class ProfileText {
 
     /** The source lines that contribute most to a counter; empty if none is known. */
     public static String hottestLines(Kernel kernel, String counter) {
-        Table table = new Table(
-                "kernel",
-                String.join(" + ", PortableCounters.countedByLine(counter)),
-                "source");
+        Table table = new Table("kernel", String.join(" + ", PortableCounters.countedByLine(counter)), "source");
         List<Kernel> kernels = kernel.name().isEmpty() ? kernel.profile().kernels() : List.of(kernel);
         kernels.stream()
                 .flatMap(each -> each.lines(counter).entrySet().stream().map(line -> Map.entry(each.name(), line)))

@@ -2,14 +2,11 @@ package dev.gpuprof.internal.results;
 
 import static java.util.Map.entry;
 
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Total;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -45,9 +42,7 @@ public final class JmhLabels {
 
     public static String of(Metric metric) {
         String name = RENAMED.getOrDefault(metric.name(), metric.name()) + (metric.isLowerBound() ? AT_LEAST : "");
-        return metric.scope().equals(Metric.TOTAL)
-                ? PREFIX + name
-                : KERNEL + metric.scope().substring(Metric.KERNEL.length()) + "." + name;
+        return metric.kernel().map(kernel -> KERNEL + kernel + ".").orElse(PREFIX) + name;
     }
 
     /** The reverse of {@link #of}, for a label that starts with {@link #PREFIX}. */
@@ -57,7 +52,7 @@ public final class JmhLabels {
         String scope = Metric.TOTAL;
         int end = endOfKernelName(label);
         if (label.startsWith(KERNEL) && end >= KERNEL.length()) {
-            scope = Metric.KERNEL + label.substring(KERNEL.length(), end);
+            scope = Metric.scopeOf(label.substring(KERNEL.length(), end));
             rest = label.substring(end + 1);
         }
         String row = rest;
@@ -83,25 +78,6 @@ public final class JmhLabels {
                 .filter(at -> PortableCounters.isCounterName(label.substring(at + 1)))
                 .findFirst()
                 .orElse(label.lastIndexOf('.'));
-    }
-
-    /** Times become microseconds. Quotients stay as they are. */
-    public static Metric perOperation(Metric metric, long operations) {
-        boolean isTime = metric.kind() == Metric.Kind.TIME;
-        if (!isTime && !Set.of("#", "B").contains(metric.unit())) {
-            return metric;
-        }
-        BigDecimal value = metric.value()
-                .movePointLeft(isTime ? 3 : 0)
-                .divide(BigDecimal.valueOf(operations), MathContext.DECIMAL64);
-        return new Metric(
-                metric.scope(),
-                metric.name(),
-                metric.kind(),
-                (isTime ? "us" : metric.unit()) + "/op",
-                value,
-                metric.atLeast(),
-                null);
     }
 
     /** What makes a row of JMH's table one row. */

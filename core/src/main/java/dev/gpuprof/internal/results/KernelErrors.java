@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class KernelErrors {
     public static final String NAME = "kernelErrors";
     /** In {@link ResultFile#notMeasured()}: some launches were not checked. */
-    public static final String KEY = Metric.key(Metric.TOTAL, NAME);
+    public static final String KEY = Metric.keyOfTotal(NAME);
 
     private static final int MOST = 5000;
 

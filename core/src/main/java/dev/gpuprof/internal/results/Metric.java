@@ -1,12 +1,13 @@
 package dev.gpuprof.internal.results;
 
 import com.google.gson.annotations.SerializedName;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,26 @@ public record Metric(
 
     public static final String TOTAL = "total";
     public static final String KERNEL = "kernel:";
+
+    private static final String PER_OPERATION = "/op";
+
+    /** The parts of a {@link #key}. */
+    public record Key(String scope, String name) {
+        /** A kernel's name may hold spaces, and a metric's may not. */
+        public static Key parse(String key) {
+            int space = key.lastIndexOf(' ');
+            return new Key(key.substring(0, Math.max(0, space)), key.substring(space + 1));
+        }
+
+        public boolean isTotal() {
+            return scope.equals(TOTAL);
+        }
+
+        /** As people read it, such as: launches of reduce. */
+        public String label() {
+            return name + kernelOf(scope).map(kernel -> " of " + kernel).orElse("");
+        }
+    }
 
     /** How well a value repeats, which decides how it may be gated. */
     public enum Kind {
@@ -50,7 +71,7 @@ public record Metric(
         ResultFile.require(kind, "a metric's kind");
         ResultFile.require(unit, "a metric's unit");
         ResultFile.require(value, "a metric's value");
-        if (!scope.equals(TOTAL) && !scope.startsWith(KERNEL)) {
+        if (!scope.equals(TOTAL) && kernelOf(scope).isEmpty()) {
             throw new IllegalArgumentException("the scope \"" + scope + "\" is neither total nor kernel:NAME");
         }
         if (Math.abs(value.scale()) > 400 || value.precision() > 400) {
@@ -66,6 +87,48 @@ public record Metric(
 
     public String key() {
         return key(scope, name);
+    }
+
+    public static String keyOfTotal(String name) {
+        return key(TOTAL, name);
+    }
+
+    public static String scopeOf(String kernel) {
+        return KERNEL + kernel;
+    }
+
+    /** Empty for the total. */
+    public static Optional<String> kernelOf(String scope) {
+        return scope.startsWith(KERNEL) ? Optional.of(scope.substring(KERNEL.length())) : Optional.empty();
+    }
+
+    public Optional<String> kernel() {
+        return kernelOf(scope);
+    }
+
+    public String label() {
+        return new Key(scope, name).label();
+    }
+
+    /** Whether it is a sum that was divided by a benchmark's operations. Quotients and peaks are not. */
+    public boolean isPerOperation() {
+        return unit.endsWith(PER_OPERATION);
+    }
+
+    /** Such as B, for both B and B/op. */
+    public String baseUnit() {
+        return isPerOperation() ? unit.substring(0, unit.length() - PER_OPERATION.length()) : unit;
+    }
+
+    /** Divides a sum by the operations. Times become microseconds, and quotients stay as they are. */
+    public Metric perOperation(long operations) {
+        boolean isTime = kind == Kind.TIME;
+        if (!isTime && !Set.of("#", "B").contains(unit)) {
+            return this;
+        }
+        BigDecimal each =
+                value.movePointLeft(isTime ? 3 : 0).divide(BigDecimal.valueOf(operations), MathContext.DECIMAL64);
+        return new Metric(scope, name, kind, (isTime ? "us" : unit) + PER_OPERATION, each, atLeast, null);
     }
 
     /** The same metric with the mean of these values. */
@@ -96,8 +159,7 @@ public record Metric(
 
     /** Whether it has to be counted inside kernels. Work-items follow from the launches. */
     public static boolean isCounter(String name) {
-        return !name.equals(Metrics.WORK_ITEMS)
-                && PortableCounters.isCounterName(name);
+        return !name.equals(Metrics.WORK_ITEMS) && PortableCounters.isCounterName(name);
     }
 
     public static Kind kindOfCounter(String name, boolean simulated) {

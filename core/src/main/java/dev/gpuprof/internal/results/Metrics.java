@@ -1,9 +1,9 @@
 package dev.gpuprof.internal.results;
 
-import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.Profile;
@@ -62,7 +62,7 @@ public final class Metrics {
         attempt(Metric.TOTAL, KERNEL_TIME, () -> addKernelValues(Metric.TOTAL, profile.allKernels()));
         addTime(Metric.TOTAL, BUSY_TIME, profile::busyTime);
         attempt(Metric.TOTAL, KERNELS, () -> profile.kernels().forEach(kernel -> {
-            String scope = Metric.KERNEL + kernel.name();
+            String scope = Metric.scopeOf(kernel.name());
             addCount(scope, Total.LAUNCHES.label(), "#", kernel::launches);
             addKernelValues(scope, kernel);
         }));
@@ -113,9 +113,7 @@ public final class Metrics {
                     scope,
                     name,
                     Metric.kindOfCounter(name, kernel.isSimulated()),
-                    PortableCounters.find(name)
-                            .map(Counter::metricUnit)
-                            .orElse(kernel.isRatio(name) ? "ratio" : "#"),
+                    PortableCounters.find(name).map(Counter::metricUnit).orElse(kernel.isRatio(name) ? "ratio" : "#"),
                     () -> kernel.isRatio(name) ? finite(kernel.ratio(name)) : BigDecimal.valueOf(kernel.counter(name)));
         }
     }
@@ -144,6 +142,7 @@ public final class Metrics {
         attempt(scope, name, () -> measured.add(new Metric(scope, name, kind, unit, value.get(), null, null)));
     }
 
+    // It reads through the same getters as a test does, so a file can hold no number that a test would be refused.
     private void attempt(String scope, String name, Runnable reading) {
         try {
             reading.run();

@@ -1,12 +1,13 @@
 package dev.gpuprof.internal.results;
 
 import dev.gpuprof.GpuActivity;
-import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.GpuDomain;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.profile.Activity;
 import dev.gpuprof.internal.profile.Kernel;
 import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.internal.profile.Profile;
+import dev.gpuprof.internal.profile.ProfileText;
 import dev.gpuprof.internal.profile.SourceLine;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.settings.Settings;
@@ -41,7 +42,7 @@ public final class Results {
     public static ResultFile of(Subject subject, ResultFile.Run run, Profile profile, Outcome outcome) {
         Metrics metrics = new Metrics(profile);
         Map<String, String> notMeasured = new LinkedHashMap<>(metrics.notMeasured());
-        boolean hasKernels = !notMeasured.containsKey(Metric.key(Metric.TOTAL, Metrics.KERNELS));
+        boolean hasKernels = !notMeasured.containsKey(Metric.keyOfTotal(Metrics.KERNELS));
         whyUnchecked(profile).ifPresent(why -> notMeasured.put(KernelErrors.KEY, why));
         List<Activity> activities = profile.keptActivities();
         List<Activity> first = activities.stream().limit(MOST_EVENTS).toList();
@@ -67,7 +68,7 @@ public final class Results {
     /** For a test that was skipped, or whose profile could not be read. It replaces the file of an earlier run. */
     public static ResultFile unmeasured(Subject subject, ResultFile.Run run, Outcome outcome, String why) {
         return empty(subject, run, outcome)
-                .with(draft -> draft.notMeasured = Map.of(Metric.key(Metric.TOTAL, Total.LAUNCHES.label()), why));
+                .with(draft -> draft.notMeasured = Map.of(Metric.keyOfTotal(Total.LAUNCHES.label()), why));
     }
 
     private static ResultFile empty(Subject subject, ResultFile.Run run, Outcome outcome) {
@@ -97,14 +98,12 @@ public final class Results {
 
     /** Why the checks, which were on, may have missed an error. */
     public static Optional<String> whyUnchecked(Profile profile) {
-        try {
-            if (KernelErrors.areLookedFor(profile)) {
-                profile.allKernels().requireChecks();
-            }
+        if (!KernelErrors.areLookedFor(profile)) {
             return Optional.empty();
-        } catch (GpuProfilingException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
         }
+        return profile.whyIncomplete(GpuDomain.KERNEL)
+                .or(() -> profile.allKernels().whyUnchecked())
+                .map(why -> ProfileText.notMeasured("kernel errors", why));
     }
 
     private static ResultFile.KernelDetail detail(Kernel kernel) {

@@ -52,12 +52,12 @@ final class StoredForm {
     private static void keepTotals(ResultFile.Draft draft) {
         Map<String, String> reasons = new LinkedHashMap<>();
         draft.notMeasured.forEach((key, why) -> {
-            if (!key.startsWith(Metric.KERNEL)) {
+            if (Metric.Key.parse(key).isTotal()) {
                 reasons.put(key, Excerpt.cut(why, LONGEST_NAME));
             }
         });
         reasons.put(
-                Metric.key(Metric.TOTAL, Metrics.KERNELS),
+                Metric.keyOfTotal(Metrics.KERNELS),
                 "Not measured: values by kernel. They would make the file too large. Record fewer kernels in one test.");
         draft.notMeasured = reasons;
         draft.metrics = draft.metrics.stream().filter(Metric::isTotal).toList();

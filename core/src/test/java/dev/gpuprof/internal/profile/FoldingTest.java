@@ -3,6 +3,7 @@ package dev.gpuprof.internal.profile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -48,6 +49,30 @@ class FoldingTest {
         busy.add(0, 1_000_000, 0);
 
         assertThat(busy.finished().nanos(BitSet.valueOf(new long[] {1}))).isEmpty();
+        assertThat(busy.finished().whyUnknown()).get().asString().contains("reported only after 32768 or more");
+    }
+
+    @Test
+    void eachOtherLimitOfBusyTimeIsNamedAsItself() {
+        BusyTime tenHours = new BusyTime();
+        tenHours.add(0, 1, 0);
+        tenHours.add(Duration.ofHours(10).toNanos(), Duration.ofHours(10).toNanos() + 1, 0);
+        BusyTime manyRegions = new BusyTime();
+        manyRegions.add(0, 1, 65_536);
+        // Each of the 201 * 200 / 2 pairs of cells overlaps once.
+        BusyTime manyPairs = new BusyTime();
+        long time = 0;
+        for (int one = 0; one <= 200; one++) {
+            for (int other = 0; other < one; other++) {
+                manyPairs.add(time, time + 1, one);
+                manyPairs.add(time, time + 1, other);
+                time += 2;
+            }
+        }
+
+        assertThat(tenHours.finished().whyUnknown()).get().asString().contains("more than 9 hours apart");
+        assertThat(manyRegions.finished().whyUnknown()).get().asString().contains("more than 65536 combinations");
+        assertThat(manyPairs.finished().whyUnknown()).get().asString().startsWith("Too many launches overlapped");
     }
 
     @Property(tries = 60, seed = "32")

@@ -53,6 +53,10 @@ record BaselineFile(
             return key(scope, metric);
         }
 
+        boolean isTotal() {
+            return scope.equals(Metric.TOTAL);
+        }
+
         Line with(Metric now) {
             return new Line(scope, now.name(), now.value(), tolerance, extras, comments, remark);
         }

@@ -1,7 +1,6 @@
 package dev.gpuprof.internal.baseline;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.PortableCounters;
 import dev.gpuprof.internal.files.Delimited;
@@ -9,6 +8,7 @@ import dev.gpuprof.internal.files.TextFile;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.settings.Backend;
 import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
 import java.math.BigDecimal;
@@ -318,7 +318,7 @@ final class BaselineParser {
                 || cell.length() == Metric.KERNEL.length()) {
             throw error("the scope \"" + cell + "\" is neither total nor kernel:NAME. Start a comment with #");
         }
-        return Metric.KERNEL + cell.substring(Metric.KERNEL.length()).strip();
+        return Metric.scopeOf(cell.substring(Metric.KERNEL.length()).strip());
     }
 
     private String metric(String cell) {

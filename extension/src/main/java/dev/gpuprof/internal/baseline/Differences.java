@@ -38,7 +38,7 @@ final class Differences {
         Set<String> keys = file.lines().stream().map(Line::key).collect(Collectors.toSet());
         Set<String> scopes = file.lines().stream().map(Line::scope).collect(Collectors.toSet());
         for (Metric metric : readings.listedIn(file.version())) {
-            boolean isNewKernel = !metric.scope().equals(Metric.TOTAL) && !scopes.contains(metric.scope());
+            boolean isNewKernel = !metric.isTotal() && !scopes.contains(metric.scope());
             if (metric.kind() == Metric.Kind.EXACT
                     && !keys.contains(Line.key(metric.scope(), metric.name()))
                     && (!isNewKernel || metric.name().equals(Total.LAUNCHES.label()))) {

@@ -45,8 +45,8 @@ final class Readings {
         }
         Metrics metrics = new Metrics(profile);
         metrics.notMeasured().forEach((key, why) -> {
-            int space = key.lastIndexOf(' ');
-            notMeasured.put(Line.key(scopeInFile(key.substring(0, space)), key.substring(space + 1)), why);
+            Metric.Key parts = Metric.Key.parse(key);
+            notMeasured.put(Line.key(scopeInFile(parts.scope()), parts.name()), why);
         });
         metrics.measured().forEach(this::add);
     }
@@ -68,13 +68,10 @@ final class Readings {
 
     /** A cell is one line, and loses the spaces round it. */
     private static String scopeInFile(String scope) {
-        if (!scope.startsWith(Metric.KERNEL)) {
-            return scope;
-        }
-        String name = Units.printable(scope.substring(Metric.KERNEL.length()))
-                .replace('\u00A0', ' ')
-                .strip();
-        return Metric.KERNEL + (name.isEmpty() ? "(unnamed)" : name);
+        return Metric.kernelOf(scope)
+                .map(name -> Units.printable(name).replace('\u00A0', ' ').strip())
+                .map(name -> Metric.scopeOf(name.isEmpty() ? "(unnamed)" : name))
+                .orElse(scope);
     }
 
     /** The values for which a file of this version has lines without being asked. */
@@ -86,17 +83,16 @@ final class Readings {
 
     private boolean isListed(Metric metric) {
         // Counters in total would only repeat the kernels' lines.
-        boolean isRepeat = metric.scope().equals(Metric.TOTAL)
-                && PortableCounters.find(metric.name()).isPresent();
+        boolean isRepeat =
+                metric.isTotal() && PortableCounters.find(metric.name()).isPresent();
         boolean mayVary = profile.spec().apiFunctions() == null && Metrics.mayBePolling(metric.name());
         return !isRepeat && !mayVary && (metric.kind() == Metric.Kind.EXACT || metric.kind() == Metric.Kind.COMPILER);
     }
 
     private boolean isOfVersion1(Metric metric) {
-        return metric.scope().equals(Metric.TOTAL)
+        return metric.isTotal()
                 ? TOTALS_OF_VERSION_1.contains(metric.name())
-                : !metric.name().equals(Metrics.WORK_ITEMS)
-                        || profile.isSimulated();
+                : !metric.name().equals(Metrics.WORK_ITEMS) || profile.isSimulated();
     }
 
     /** Whether the line asks for a value that does not repeat, and does not say how near it must be. */
@@ -106,9 +102,7 @@ final class Readings {
 
     Optional<Metric> find(Line line) {
         Metric metric = measured.get(line.key());
-        if (metric != null
-                || !line.scope().equals(Metric.TOTAL)
-                || !line.metric().startsWith(Metrics.API)) {
+        if (metric != null || !line.isTotal() || !line.metric().startsWith(Metrics.API)) {
             return Optional.ofNullable(metric);
         }
         // Where all functions are recorded, one that was never called has no metric.

@@ -69,7 +69,7 @@ final class Update {
 
     /** The lines that an update wrote go when their domain is switched off. A line that a person added does not. */
     private boolean wasAskedFor(Line line) {
-        boolean isAutomatic = line.scope().equals(Metric.TOTAL)
+        boolean isAutomatic = line.isTotal()
                 ? BaselineParser.isCountOfTotal(line.metric())
                 : !readings.knowsKernels()
                         || List.of(Total.LAUNCHES.label(), Metrics.WORK_ITEMS).contains(line.metric());

@@ -18,8 +18,8 @@ import java.util.Set;
 
 /** Gives each turn of a side counts that add up over the turns. */
 final class TurnCounter {
-    private static final String LEAKED = Metric.key(Metric.TOTAL, Metrics.LEAKED_BYTES);
-    private static final String PEAK = Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES);
+    private static final String LEAKED = Metric.keyOfTotal(Metrics.LEAKED_BYTES);
+    private static final String PEAK = Metric.keyOfTotal(Metrics.PEAK_BYTES);
     /** A turn's own values of these depend on where it happens to start and end. */
     private static final Set<String> NO_SUMS = Set.of(LEAKED, PEAK);
 

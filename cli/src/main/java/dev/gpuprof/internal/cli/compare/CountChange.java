@@ -21,7 +21,7 @@ enum CountChange {
 
     /** Each overcount is the share by which that side's values may be too high. */
     static CountChange of(Metric old, double oldOvercount, Metric now, double newOvercount) {
-        boolean isPerOperation = old.unit().endsWith("/op");
+        boolean isPerOperation = old.isPerOperation();
         double overcount = isPerOperation ? Math.max(oldOvercount, newOvercount) : 0;
         if (old.samples() == null && now.samples() == null && overcount == 0) {
             return old.value().compareTo(now.value()) == 0 ? NONE : CHANGED;

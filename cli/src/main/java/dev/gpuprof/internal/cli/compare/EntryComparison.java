@@ -71,7 +71,7 @@ public final class EntryComparison {
     // Where all functions are recorded, only those that were called have a value.
     private static void addUncalledFunctions(Map<String, Metric> from, Map<String, Metric> to, Entry ofTo) {
         Predicate<Metric> isFunction = metric -> metric.name().startsWith(Metrics.API);
-        if (to.containsKey(Metric.key(Metric.TOTAL, Metrics.API_CALLS))
+        if (to.containsKey(Metric.keyOfTotal(Metrics.API_CALLS))
                 || (ofTo.isOfVersion1() && to.values().stream().anyMatch(isFunction))) {
             from.values().stream()
                     .filter(isFunction)
@@ -81,7 +81,7 @@ public final class EntryComparison {
 
     // A library that gives up on the device may still upload its data first.
     private boolean hasFallenBack() {
-        String key = Metric.key(Metric.TOTAL, Total.LAUNCHES.label());
+        String key = Metric.keyOfTotal(Total.LAUNCHES.label());
         Predicate<Map<String, Metric>> launches = metrics -> Stream.ofNullable(metrics.get(key))
                 .anyMatch(metric -> metric.value().signum() > 0);
         return launches.test(before)
@@ -261,8 +261,7 @@ public final class EntryComparison {
     }
 
     private void add(Verdict verdict, Metric old, Metric now, String remark) {
-        Row row = new Row(
-                verdict, next.id(), MetricText.label(old), MetricText.value(old), MetricText.value(now), remark);
+        Row row = new Row(verdict, next.id(), old.label(), MetricText.value(old), MetricText.value(now), remark);
         rows.add(rules.ignores(old.name()) ? row.letThrough("--ignore") : row);
     }
 }

@@ -26,10 +26,10 @@ final class FirstUse {
     static final Set<String> UPLOADS =
             Set.of(Total.BYTES_TO_DEVICE.label(), Total.COPIES_TO_DEVICE.label(), Total.FILLED_BYTES.label());
 
-    private static final String BUILDS = Metric.key(Metric.TOTAL, Total.BUILDS.label());
-    private static final String ALLOCATED = Metric.key(Metric.TOTAL, Total.ALLOCATED_BYTES.label());
-    private static final String LEAKED = Metric.key(Metric.TOTAL, Metrics.LEAKED_BYTES);
-    private static final String PEAK = Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES);
+    private static final String BUILDS = Metric.keyOfTotal(Total.BUILDS.label());
+    private static final String ALLOCATED = Metric.keyOfTotal(Total.ALLOCATED_BYTES.label());
+    private static final String LEAKED = Metric.keyOfTotal(Metrics.LEAKED_BYTES);
+    private static final String PEAK = Metric.keyOfTotal(Metrics.PEAK_BYTES);
 
     /** @param rises by a metric's key or an error's fingerprint, without zeros */
     private record Change(Pair pair, Map<String, BigDecimal> rises) {
@@ -64,7 +64,7 @@ final class FirstUse {
                         some,
                         Stream.of(Total.BUILDS, Total.ALLOCATED_BYTES)
                                 .filter(total -> hasMoved(total, some, added, vanished, rules))
-                                .map(total -> Metric.key(Metric.TOTAL, total.label()))
+                                .map(total -> Metric.keyOfTotal(total.label()))
                                 .filter(key -> some.size() == changes.size() || haveKernelInCommon(some, key))
                                 .toList());
             }
@@ -84,7 +84,7 @@ final class FirstUse {
 
     private static boolean hasMoved(
             Total total, List<Change> changes, List<Entry> added, List<Entry> vanished, Rules rules) {
-        String key = Metric.key(Metric.TOTAL, total.label());
+        String key = Metric.keyOfTotal(total.label());
         Set<String> kernelsOfRisers =
                 kernels(changes, change -> change.rise(key).signum() > 0);
         Set<String> kernelsOfFallers =
@@ -184,7 +184,7 @@ final class FirstUse {
                 .filter(metric -> others.containsKey(metric.key())
                         || (!metric.isTotal() && !otherScopes.contains(metric.scope()))
                         || (metric.name().startsWith(Metrics.API)
-                                && others.containsKey(Metric.key(Metric.TOTAL, Metrics.API_CALLS))))
+                                && others.containsKey(Metric.keyOfTotal(Metrics.API_CALLS))))
                 .forEach(metric -> counts.put(metric.key(), metric.value()));
         entry.errorFingerprints().forEach(error -> counts.put(error, BigDecimal.ONE));
         return counts;

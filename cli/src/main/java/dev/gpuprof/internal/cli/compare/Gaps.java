@@ -61,7 +61,7 @@ final class Gaps {
     private void onOneSide() {
         Set<String> scopesBefore = base.scopes();
         Set<String> scopesAfter = next.scopes();
-        boolean knowsKernels = !next.notMeasured().containsKey(Metric.key(Metric.TOTAL, Metrics.KERNELS));
+        boolean knowsKernels = !next.notMeasured().containsKey(Metric.keyOfTotal(Metrics.KERNELS));
         for (Metric old : before.values()) {
             if (after.containsKey(old.key())) {
                 continue;
@@ -102,7 +102,7 @@ final class Gaps {
             rows.add(new Row(
                     rules.ignores(old.name()) ? Verdict.ACCEPTED : Verdict.VANISHED,
                     next.id(),
-                    MetricText.label(old),
+                    old.label(),
                     MetricText.value(old),
                     "not measured",
                     MetricText.reason(Objects.requireNonNullElse(why, ""))));
@@ -145,13 +145,12 @@ final class Gaps {
     }
 
     private void onNeitherSide(String key, String why, Set<String> allKeys) {
-        int space = key.lastIndexOf(' ');
-        String name = key.substring(space + 1);
-        String scope = key.substring(0, Math.max(0, space));
+        Metric.Key parts = Metric.Key.parse(key);
+        String name = parts.name();
         boolean simulated = next.subject().simulated();
         Metric.Kind kind = Metric.kindOf(name, simulated);
         // A total speaks for its kernels, and nobody expects times of the simulator.
-        boolean goesWithoutSaying = (!scope.equals(Metric.TOTAL) && allKeys.contains(Metric.key(Metric.TOTAL, name)))
+        boolean goesWithoutSaying = (!parts.isTotal() && allKeys.contains(Metric.keyOfTotal(name)))
                 || (kind == Metric.Kind.TIME && simulated)
                 || why.contains(SWITCHED_OFF);
         if (rules.gates(name, kind) && !rules.ignores(name) && !goesWithoutSaying) {
@@ -162,7 +161,7 @@ final class Gaps {
             rows.add(new Row(
                     wasChecked ? Verdict.VANISHED : Verdict.NOT_MEASURED,
                     next.id(),
-                    MetricText.label(scope, name),
+                    parts.label(),
                     "-",
                     "-",
                     MetricText.reason(why)));
@@ -173,7 +172,7 @@ final class Gaps {
         rows.add(new Row(
                 verdict,
                 next.id(),
-                MetricText.label(requireNonNull(old == null ? now : old)),
+                requireNonNull(old == null ? now : old).label(),
                 MetricText.value(old),
                 MetricText.value(now),
                 remark));

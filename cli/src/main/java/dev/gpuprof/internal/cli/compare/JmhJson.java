@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -99,7 +100,8 @@ final class JmhJson {
                 (int) row.get("threads").number().orElse(1));
         Map<String, Node> rows = new LinkedHashMap<>(row.get("secondaryMetrics").members());
         rows.keySet().removeIf(label -> !label.startsWith(JmhLabels.PREFIX));
-        // JMH's JSON names no back end. Only a real device has a backlog, and only a simulator has counters without one.
+        // JMH's JSON names no back end. Only a real device has a backlog, and only a simulator has counters without
+        // one.
         boolean simulated = !rows.containsKey(JmhLabels.BACKLOG)
                 && !rows.containsKey("gpu.time")
                 && rows.keySet().stream()
@@ -124,14 +126,10 @@ final class JmhJson {
                         "the score of " + Excerpt.line(label + " in " + id) + " is not a number. Repeat the run");
             }
             String unit = value.get("scoreUnit").text().orElseThrow(notJmh);
-            List<Double> samples = new ArrayList<>(samples(value));
-            // JMH counts a missing row as zero, but leaves those zeros out of its raw data.
-            while (!samples.isEmpty() && samples.size() < iterations && unit.endsWith("/op")) {
-                samples.add(0.0);
-            }
-            Metric metric = JmhLabels.parse(label, unit, Double.isFinite(score) ? score : 0, samples, simulated);
+
+            Metric metric = JmhLabels.parse(label, unit, Double.isFinite(score) ? score : 0, samples(value), simulated);
             if (Double.isFinite(score)) {
-                metrics.add(metric);
+                metrics.add(withIdleIterations(metric, iterations));
             } else {
                 notMeasured.put(metric.key(), "JMH reported no finite score.");
             }
@@ -149,6 +147,16 @@ final class JmhJson {
                 Math.max(0, rounding / 100));
     }
 
+    // JMH counts a missing row as zero, but leaves those zeros out of its raw data.
+    private static Metric withIdleIterations(Metric metric, int iterations) {
+        List<Double> samples = new ArrayList<>(Objects.requireNonNull(metric.samples()));
+        while (!samples.isEmpty() && samples.size() < iterations && metric.isPerOperation()) {
+            samples.add(0.0);
+        }
+        return new Metric(
+                metric.scope(), metric.name(), metric.kind(), metric.unit(), metric.value(), metric.atLeast(), samples);
+    }
+
     private static Map<String, String> errors(Set<String> labels) {
         return labels.stream()
                 .filter(label -> label.startsWith(JmhLabels.ERROR))
@@ -163,9 +171,7 @@ final class JmhJson {
         metrics.forEach(metric -> all.put(metric.key(), metric));
         List<String> scopes = metrics.stream().map(Metric::scope).distinct().toList();
         metrics.stream()
-                .filter(total -> total.isTotal()
-                        && Metric.isCounter(total.name())
-                        && total.unit().endsWith("/op"))
+                .filter(total -> total.isTotal() && Metric.isCounter(total.name()) && total.isPerOperation())
                 .forEach(total -> scopes.forEach(scope -> all.putIfAbsent(
                         Metric.key(scope, total.name()),
                         new Metric(scope, total.name(), total.kind(), total.unit(), BigDecimal.ZERO, null, null))));

@@ -13,14 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class MetricText {
     private MetricText() {}
 
-    static String label(Metric metric) {
-        return label(metric.scope(), metric.name());
-    }
-
-    static String label(String scope, String name) {
-        return scope.startsWith(Metric.KERNEL) ? name + " of " + scope.substring(Metric.KERNEL.length()) : name;
-    }
-
     static String change(Metric old, Metric now) {
         return old.value().signum() == 0
                 ? "was zero"

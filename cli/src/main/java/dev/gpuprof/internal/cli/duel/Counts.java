@@ -7,7 +7,6 @@ import dev.gpuprof.internal.cli.compare.Row;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
 import dev.gpuprof.internal.cli.compare.Rules;
 import dev.gpuprof.internal.duel.DuelProtocol.Turn;
-import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
 import dev.gpuprof.internal.stats.CountRates;
@@ -26,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The exact metrics of a duel's two sides, each as its total over all the side's operations. */
 final class Counts {
-    private static final String PEAK = Metric.key(Metric.TOTAL, Metrics.PEAK_BYTES);
-    private static final String LEAKED = Metric.key(Metric.TOTAL, Metrics.LEAKED_BYTES);
+    private static final String PEAK = Metric.keyOfTotal(Metrics.PEAK_BYTES);
+    private static final String LEAKED = Metric.keyOfTotal(Metrics.LEAKED_BYTES);
 
     private final Map<String, Count> base;
     private final Map<String, Count> next;
@@ -38,7 +37,7 @@ final class Counts {
 
     private record Count(Metric kind, Series series) {
         Metric perOperation(double rate) {
-            return JmhLabels.perOperation(with(rate), 1);
+            return with(rate).perOperation(1);
         }
 
         Metric ofLastTurn() {
@@ -169,12 +168,11 @@ final class Counts {
     }
 
     private static Row inconclusive(String id, Metric old, Metric now, String remark) {
-        String kernel =
-                old.scope().equals(Metric.TOTAL) ? "" : " of " + old.scope().substring(Metric.KERNEL.length());
+
         return new Row(
                 Verdict.INCONCLUSIVE,
                 id,
-                old.name() + kernel,
+                old.label(),
                 Units.number(old.value().doubleValue()) + " " + old.unit(),
                 Units.number(now.value().doubleValue()) + " " + now.unit(),
                 remark);

@@ -27,11 +27,7 @@ final class Exports {
 
     private record Value(Entry entry, Metric metric) {
         String subject() {
-            return metric.scope().equals(Metric.TOTAL) ? entry.id() : entry.id() + " / " + kernel();
-        }
-
-        String kernel() {
-            return metric.scope().equals(Metric.TOTAL) ? "" : metric.scope().substring(Metric.KERNEL.length());
+            return entry.id() + metric.kernel().map(kernel -> " / " + kernel).orElse("");
         }
     }
 
@@ -57,7 +53,7 @@ final class Exports {
             OptionalDouble error = Uncertainty.of(each.metric());
             List<String> cells = List.of(
                     each.entry().id(),
-                    each.kernel(),
+                    each.metric().kernel().orElse(""),
                     each.metric().name(),
                     Units.plain(each.metric().value()),
                     each.metric().unit(),
@@ -110,9 +106,8 @@ final class Exports {
 
     // A Bencher measure has one unit, and a test's kernel time is in another than a benchmark's.
     private static String slug(Metric metric) {
-        String unit = metric.kind() == Metric.Kind.TIME ? metric.unit().replace("/op", "") : "";
-        String words =
-                String.join("-", "gpu", metric.name(), unit, metric.unit().endsWith("/op") ? "per-op" : "");
+        String unit = metric.kind() == Metric.Kind.TIME ? metric.baseUnit() : "";
+        String words = String.join("-", "gpu", metric.name(), unit, metric.isPerOperation() ? "per-op" : "");
         return words.replaceAll("([a-z])([A-Z])", "$1-$2")
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[^a-z0-9]+", "-")

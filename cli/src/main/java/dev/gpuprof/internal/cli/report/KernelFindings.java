@@ -129,7 +129,7 @@ final class KernelFindings {
     }
 
     private double total(String counter) {
-        return values.number(Metric.KERNEL + kernel.name(), counter);
+        return values.number(Metric.scopeOf(kernel.name()), counter);
     }
 
     private @Nullable Place hottest(String counter) {

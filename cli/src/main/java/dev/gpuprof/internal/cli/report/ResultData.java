@@ -49,7 +49,7 @@ record ResultData(
         List<KernelData> kernels = result.kernels().stream()
                 .map(kernel -> new KernelData(
                         kernel.name(),
-                        values.in(Metric.KERNEL + kernel.name()),
+                        values.in(Metric.scopeOf(kernel.name())),
                         kernel.percentileNanos(),
                         kernel.shapes(),
                         kernel.programs(),

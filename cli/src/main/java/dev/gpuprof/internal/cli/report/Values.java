@@ -22,10 +22,9 @@ final class Values {
         for (Metric metric : result.metrics()) {
             put(metric.scope(), metric.name(), new Value(metric.value(), metric.unit(), metric.atLeast(), null));
         }
-        // A kernel's name may hold spaces, and a metric's may not.
         result.notMeasured().forEach((key, why) -> {
-            int space = key.lastIndexOf(' ');
-            put(key.substring(0, Math.max(0, space)), key.substring(space + 1), new Value(null, null, null, why));
+            Metric.Key parts = Metric.Key.parse(key);
+            put(parts.scope(), parts.name(), new Value(null, null, null, why));
         });
     }
 
