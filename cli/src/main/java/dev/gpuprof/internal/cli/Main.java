@@ -1,6 +1,7 @@
 package dev.gpuprof.internal.cli;
 
 import dev.gpuprof.GpuProfilingException;
+import dev.gpuprof.internal.cli.command.ExitCode;
 import dev.gpuprof.internal.cli.compare.CompareCommand;
 import dev.gpuprof.internal.cli.counters.CountersCommand;
 import dev.gpuprof.internal.cli.doctor.DoctorCommand;
@@ -33,10 +34,6 @@ import picocli.CommandLine.ScopeType;
             ReportCommand.class
         })
 public final class Main {
-    public static final int PASSED = 0;
-    public static final int FINDING = 1;
-    public static final int BAD_INPUT = 2;
-
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -46,7 +43,7 @@ public final class Main {
         } catch (Throwable failure) {
             // Uncaught, it would end the JVM with 1, which means a regression.
             System.err.println(sentence(failure));
-            exitCode = BAD_INPUT;
+            exitCode = ExitCode.BAD_INPUT;
         }
         System.exit(exitCode);
     }
@@ -57,9 +54,9 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr().println(sentence(failure));
-                    return BAD_INPUT;
+                    return ExitCode.BAD_INPUT;
                 })
-                .setExitCodeExceptionMapper(failure -> BAD_INPUT);
+                .setExitCodeExceptionMapper(failure -> ExitCode.BAD_INPUT);
     }
 
     private static String sentence(Throwable failure) {

@@ -26,11 +26,18 @@ public enum Backend {
         SIMULATED
     }
 
+    private static final List<Backend> SIMULATORS = all(Sort.SIMULATED);
+    private static final List<Backend> WITH_OWN_COUNTERS = all(Sort.DEVICE_WITH_OWN_COUNTERS);
+
     private final Sort sort;
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     Backend(Sort sort) {
         this.sort = sort;
+    }
+
+    private static List<Backend> all(Sort sort) {
+        return Stream.of(values()).filter(backend -> backend.sort == sort).toList();
     }
 
     public String label() {
@@ -49,12 +56,13 @@ public enum Backend {
     /** A simulator takes the place of the application's driver, so it is armed only by name. */
     public static List<Backend> chosenBy(String setting) {
         return Stream.of(values())
-                .filter(backend -> setting.equals(AUTO) ? backend.sort != Sort.SIMULATED : setting.equals(backend.label))
+                .filter(backend ->
+                        setting.equals(AUTO) ? backend.sort != Sort.SIMULATED : setting.equals(backend.label))
                 .toList();
     }
 
     public static List<Backend> simulators() {
-        return Stream.of(values()).filter(backend -> backend.sort == Sort.SIMULATED).toList();
+        return SIMULATORS;
     }
 
     /** For a name in a file or a setting. */
@@ -64,12 +72,14 @@ public enum Backend {
 
     /** Those whose vendor has counters of its own. */
     public static List<Backend> withOwnCounters() {
-        return Stream.of(values()).filter(backend -> backend.sort == Sort.DEVICE_WITH_OWN_COUNTERS).toList();
+        return WITH_OWN_COUNTERS;
     }
 
     /** The back end that a counter name such as cupti:sm__cycles_elapsed.max belongs to. */
     public static Optional<Backend> ofCounter(String name) {
-        return withOwnCounters().stream().filter(backend -> name.startsWith(backend.counterPrefix())).findFirst();
+        return withOwnCounters().stream()
+                .filter(backend -> name.startsWith(backend.counterPrefix()))
+                .findFirst();
     }
 
     public String counterPrefix() {

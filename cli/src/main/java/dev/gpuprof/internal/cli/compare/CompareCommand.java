@@ -1,6 +1,6 @@
 package dev.gpuprof.internal.cli.compare;
 
-import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.command.Output;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.gpuprof.internal.cli.compare;
 
-import dev.gpuprof.internal.cli.Main;
-import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.command.ExitCode;
+import dev.gpuprof.internal.cli.command.Output;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
 import dev.gpuprof.internal.text.Units;
 import java.io.PrintWriter;
@@ -37,11 +37,11 @@ public record Comparison(
     }
 
     public int exitCode() {
-        return whyNoVerdict().isPresent() ? Main.BAD_INPUT : worstExitCode();
+        return whyNoVerdict().isPresent() ? ExitCode.BAD_INPUT : worstExitCode();
     }
 
     private int worstExitCode() {
-        return rows.isEmpty() ? Main.PASSED : rows.get(0).verdict().exitCode(strict);
+        return rows.isEmpty() ? ExitCode.PASSED : rows.get(0).verdict().exitCode(strict);
     }
 
     private Optional<String> whyNoVerdict() {
@@ -56,7 +56,7 @@ public record Comparison(
                 || rows.stream()
                         .anyMatch(row -> row.verdict() == Verdict.ACCEPTED
                                 && row.metric().isEmpty());
-        return !hasJudged && worstExitCode() == Main.PASSED
+        return !hasJudged && worstExitCode() == ExitCode.PASSED
                 ? Optional.of(
                         "Nothing to compare: the results in common have no GPU value that is gated. Was -prof gpu on?")
                 : Optional.empty();
@@ -66,7 +66,7 @@ public record Comparison(
         String judged = counts(row -> !row.isUngated() && row.verdict().compareTo(Verdict.NEW) < 0);
         String ungated = counts(Row::isUngated);
         return whyNoVerdict()
-                        .orElse((exitCode() == Main.PASSED ? "Passed: " : "Failed: ")
+                        .orElse((exitCode() == ExitCode.PASSED ? "Passed: " : "Failed: ")
                                 + Units.count(gated, "value", "values") + " gated in "
                                 + Units.count(inCommon, "result", "results") + (judged.isEmpty() ? "" : ", " + judged)
                                 + ".")

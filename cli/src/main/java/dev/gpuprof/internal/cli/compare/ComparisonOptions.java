@@ -1,7 +1,7 @@
 package dev.gpuprof.internal.cli.compare;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.cli.Percent;
+import dev.gpuprof.internal.cli.command.Percent;
 import dev.gpuprof.internal.text.Excerpt;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

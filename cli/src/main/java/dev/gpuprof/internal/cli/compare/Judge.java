@@ -2,12 +2,12 @@ package dev.gpuprof.internal.cli.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.gpuprof.internal.settings.Backend;
-import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.command.ExitCode;
 import dev.gpuprof.internal.cli.compare.Pairing.Pair;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.Metrics;
+import dev.gpuprof.internal.settings.Backend;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -199,7 +199,7 @@ public final class Judge {
         Set<Rules.Acceptance> used = new HashSet<>();
         for (Row row : rows) {
             boolean isAcceptable =
-                    row.verdict().exitCode(rules.strict()) == Main.FINDING && row.verdict() != Verdict.FAILED;
+                    row.verdict().exitCode(rules.strict()) == ExitCode.FINDING && row.verdict() != Verdict.FAILED;
             List<Rules.Acceptance> matching = rules.accepted().stream()
                     .filter(each -> isAcceptable && each.matches(row.id()))
                     .toList();

@@ -1,6 +1,6 @@
 package dev.gpuprof.internal.cli.compare;
 
-import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.command.ExitCode;
 import dev.gpuprof.internal.results.KernelErrors;
 import java.util.Locale;
 
@@ -13,25 +13,25 @@ import java.util.Locale;
 public record Row(Verdict verdict, String id, String metric, String before, String after, String remark) {
     /** The worst first. */
     public enum Verdict {
-        REGRESSED(Main.FINDING),
+        REGRESSED(ExitCode.FINDING),
         /** A test, or a gated metric, is in the base alone. */
-        VANISHED(Main.FINDING),
+        VANISHED(ExitCode.FINDING),
         /** The test failed, so its numbers may be of half a run. */
-        FAILED(Main.FINDING),
-        INCONCLUSIVE(Main.FINDING),
+        FAILED(ExitCode.FINDING),
+        INCONCLUSIVE(ExitCode.FINDING),
         /** A gate was asked for, and cannot be applied. */
-        REFUSED(Main.BAD_INPUT),
+        REFUSED(ExitCode.BAD_INPUT),
         /** A value that would be gated is missing in the base, or on both sides. */
-        NOT_MEASURED(Main.PASSED),
-        SKIPPED(Main.PASSED),
-        FAILED_IN_BASE(Main.PASSED),
+        NOT_MEASURED(ExitCode.PASSED),
+        SKIPPED(ExitCode.PASSED),
+        FAILED_IN_BASE(ExitCode.PASSED),
         /** It would have failed, but an option lets it through. */
-        ACCEPTED(Main.PASSED),
-        IMPROVED(Main.PASSED),
-        NEW(Main.PASSED),
+        ACCEPTED(ExitCode.PASSED),
+        IMPROVED(ExitCode.PASSED),
+        NEW(ExitCode.PASSED),
         /** Shown, but not gated. */
-        NOTED(Main.PASSED),
-        SAME(Main.PASSED);
+        NOTED(ExitCode.PASSED),
+        SAME(ExitCode.PASSED);
 
         private final int exitCode;
 
@@ -40,7 +40,7 @@ public record Row(Verdict verdict, String id, String metric, String before, Stri
         }
 
         int exitCode(boolean strict) {
-            return strict && isGap() ? Main.FINDING : exitCode;
+            return strict && isGap() ? ExitCode.FINDING : exitCode;
         }
 
         private boolean isGap() {
@@ -55,7 +55,7 @@ public record Row(Verdict verdict, String id, String metric, String before, Stri
 
         /** In capitals if it fails. */
         String label(boolean strict) {
-            return exitCode(strict) == Main.PASSED ? words() : words().toUpperCase(Locale.ROOT);
+            return exitCode(strict) == ExitCode.PASSED ? words() : words().toUpperCase(Locale.ROOT);
         }
     }
 
@@ -75,7 +75,7 @@ public record Row(Verdict verdict, String id, String metric, String before, Stri
 
     /** It stays listed, with what it would have been. */
     Row letThrough(String option) {
-        return verdict.exitCode(true) == Main.PASSED
+        return verdict.exitCode(true) == ExitCode.PASSED
                 ? this
                 : with(Verdict.ACCEPTED, verdict.words() + ", but for " + option);
     }

@@ -2,7 +2,7 @@ package dev.gpuprof.internal.cli.counters;
 
 import dev.gpuprof.internal.backend.Counter;
 import dev.gpuprof.internal.backend.Device;
-import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.command.ExitCode;
 import dev.gpuprof.internal.text.Table;
 import dev.gpuprof.internal.text.Units;
 import java.io.PrintWriter;
@@ -43,15 +43,15 @@ public final class CountersCommand implements Callable<Integer> {
         Catalog catalog = chip == null ? Catalog.ofThisMachine() : Catalog.ofChip(chip);
         if (names.isEmpty()) {
             list(catalog.devices(), out);
-            return Main.PASSED;
+            return ExitCode.PASSED;
         }
         Catalog.Verdict verdict = catalog.check(names);
         if (verdict.problems().isEmpty()) {
             out.println("passes: " + verdict.passes());
-            return Main.PASSED;
+            return ExitCode.PASSED;
         }
         verdict.problems().forEach(problem -> out.println(Units.printable(problem)));
-        return Main.FINDING;
+        return ExitCode.FINDING;
     }
 
     private void list(List<Device> devices, PrintWriter out) {

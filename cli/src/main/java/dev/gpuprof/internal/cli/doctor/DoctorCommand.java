@@ -1,6 +1,6 @@
 package dev.gpuprof.internal.cli.doctor;
 
-import dev.gpuprof.internal.cli.Main;
+import dev.gpuprof.internal.cli.command.ExitCode;
 import dev.gpuprof.internal.files.JsonFile;
 import dev.gpuprof.internal.settings.Settings;
 import java.io.PrintWriter;
@@ -27,10 +27,10 @@ public final class DoctorCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Diagnosis.WithProofs found = Diagnosis.ofThisMachine(Settings.current());
-Diagnosis diagnosis = found.diagnosis();
+        Diagnosis diagnosis = found.diagnosis();
         PrintWriter out = command.commandLine().getOut();
         out.println(json ? JsonFile.write(diagnosis) : DiagnosisText.of(diagnosis, found.proofs()));
         out.flush();
-        return diagnosis.works() ? Main.PASSED : Main.FINDING;
+        return diagnosis.works() ? ExitCode.PASSED : ExitCode.FINDING;
     }
 }

@@ -3,7 +3,7 @@ package dev.gpuprof.internal.cli.duel;
 import static java.util.Objects.requireNonNull;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.cli.Percent;
+import dev.gpuprof.internal.cli.command.Percent;
 import dev.gpuprof.internal.cli.compare.Comparison;
 import dev.gpuprof.internal.cli.compare.Row;
 import dev.gpuprof.internal.cli.compare.Row.Verdict;

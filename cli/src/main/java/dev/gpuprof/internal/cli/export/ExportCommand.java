@@ -1,8 +1,8 @@
 package dev.gpuprof.internal.cli.export;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.cli.Main;
-import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.command.ExitCode;
+import dev.gpuprof.internal.cli.command.Output;
 import dev.gpuprof.internal.cli.compare.Entry;
 import dev.gpuprof.internal.cli.compare.ResultSet;
 import dev.gpuprof.internal.cli.trace.ChromeTrace;
@@ -77,7 +77,7 @@ public final class ExportCommand implements Callable<Integer> {
         } else {
             exportNumbers(results.current().values());
         }
-        return Main.PASSED;
+        return ExitCode.PASSED;
     }
 
     private void exportNumbers(Collection<Entry> entries) {

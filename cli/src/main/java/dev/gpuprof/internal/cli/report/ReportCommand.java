@@ -1,8 +1,8 @@
 package dev.gpuprof.internal.cli.report;
 
 import dev.gpuprof.GpuProfilingException;
-import dev.gpuprof.internal.cli.Main;
-import dev.gpuprof.internal.cli.Output;
+import dev.gpuprof.internal.cli.command.ExitCode;
+import dev.gpuprof.internal.cli.command.Output;
 import dev.gpuprof.internal.cli.compare.ArgumentFiles;
 import dev.gpuprof.internal.cli.compare.ComparisonOptions;
 import dev.gpuprof.internal.cli.compare.Rules;
@@ -58,6 +58,6 @@ public final class ReportCommand implements Callable<Integer> {
         ReportData data = ReportData.read(source, base, rules);
         Output.write(output, Page.of(data));
         command.commandLine().getErr().println("Wrote " + output);
-        return Main.PASSED;
+        return ExitCode.PASSED;
     }
 }

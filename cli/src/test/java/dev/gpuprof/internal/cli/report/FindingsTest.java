@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.gpuprof.internal.cli.report.Finding.Problem;
-import dev.gpuprof.internal.results.JmhLabels;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.testkernels.Cl;
 import java.util.List;
@@ -147,7 +146,7 @@ class FindingsTest {
         ResultFile was = Samples.read(Samples.ofPocl(), test);
         return Samples.renamed(was, "benchmark", was.id()).with(draft -> {
             draft.metrics = was.metrics().stream()
-                    .map(metric -> JmhLabels.perOperation(metric, operations))
+                    .map(metric -> metric.perOperation(operations))
                     .toList();
             draft.eventsOmitted = 0;
         });

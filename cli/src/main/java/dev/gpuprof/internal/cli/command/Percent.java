@@ -1,4 +1,4 @@
-package dev.gpuprof.internal.cli;
+package dev.gpuprof.internal.cli.command;
 
 import picocli.CommandLine;
 

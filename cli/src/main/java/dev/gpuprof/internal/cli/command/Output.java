@@ -1,4 +1,4 @@
-package dev.gpuprof.internal.cli;
+package dev.gpuprof.internal.cli.command;
 
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.files.AtomicFile;
