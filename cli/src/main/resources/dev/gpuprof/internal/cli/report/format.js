@@ -3,6 +3,7 @@
 const WHOLE = new Intl.NumberFormat('en-US', {maximumFractionDigits: 0});
 const SHORT = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 4});
 
+/** @type {Record<string, string>} */
 const KIND_NAMES = {
   kernel: 'kernel',
   copy_to_device: 'copy to device',
@@ -11,63 +12,95 @@ const KIND_NAMES = {
   api_call: 'API call',
 };
 
+/** @param {string} kind */
 function kindName(kind) {
   return KIND_NAMES[kind] ?? kind;
 }
 
+/** @param {number} value */
 function number(value) {
   return (Math.abs(value) >= 1000 ? WHOLE : SHORT).format(value);
 }
 
+/**
+ * @param {number} value
+ * @param {number} step
+ * @param {string[]} units
+ */
 function scaled(value, step, units) {
   let unit = 0;
   for (; Math.abs(value) >= step && unit < units.length - 1; unit++) value /= step;
   return `${number(value)}\u00a0${units[unit]}`;
 }
 
+/** @param {number} nanos */
 function time(nanos) {
   return scaled(nanos, 1000, ['ns', 'µs', 'ms', 's']);
 }
 
+/** @param {number} count */
 function bytes(count) {
   return scaled(count, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
 }
 
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
 function plural(count, noun) {
   return `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/**
+ * @param {Data.Measure | undefined} measure
+ * @returns {measure is Data.Measure & {value: number, unit: string}}
+ */
 function isMeasured(measure) {
   return measure?.value !== undefined;
 }
 
+/** @param {string} [why] */
 function notMeasured(why) {
   return html('span.unmeasured', {title: why}, 'not measured');
 }
 
-/** Times are in nanoseconds in a test, and in microseconds in a benchmark. */
+/**
+ * Times are in nanoseconds in a test, and in microseconds in a benchmark.
+ * @param {Data.Measure | undefined} measure
+ */
 function magnitude(measure) {
   if (!isMeasured(measure)) return undefined;
   return measure.unit.startsWith('us') ? measure.value * 1000 : measure.value;
 }
 
-/** The exact value shows on hovering. */
+/**
+ * The exact value shows on hovering.
+ * @param {Data.Measure | undefined} measure
+ */
 function shown(measure) {
   if (!isMeasured(measure)) return notMeasured(measure?.whyNot);
   const unit = measure.unit.replace(/\/op$/, '');
   const format = unit === 'ns' || unit === 'us' ? time : unit === 'B' ? bytes : number;
   return html('span', {title: `${measure.value} ${measure.unit}`},
     measure.atLeast && html('small', {}, 'at least '),
-    format(magnitude(measure)),
+    format(present(magnitude(measure))),
     unit !== measure.unit && html('small', {}, '/op'));
 }
 
-/** Where a value lies between two others on a logarithmic axis, as a CSS length. */
+/**
+ * Where a value lies between two others on a logarithmic axis, as a CSS length.
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
 function logPosition(value, low, high) {
   return `${100 * Math.log(Math.max(value, low) / low) / Math.log(high / low)}%`;
 }
 
-/** A result's id without its package. */
+/**
+ * A result's id without its package.
+ * @param {string} id
+ */
 function shortName(id) {
   return id.replace(/^(?:[a-z_]\w*\.)+(?=[A-Z])/, '');
 }

@@ -2,26 +2,51 @@
 
 const NOT_COUNTERS = ['launches', 'kernelTime'];
 
+/**
+ * @param {Data.Kernel} kernel
+ * @param {number} percent
+ */
 function percentile(kernel, percent) {
   return kernel.percentiles ? time(kernel.percentiles[percent]) : notMeasured(kernel.values.kernelTime?.whyNot);
 }
 
-/** A box from the 25th to the 75th percentile, on a line from the shortest launch to the longest. */
+/**
+ * A box from the 25th to the 75th percentile, on a line from the shortest launch to the longest.
+ * @param {Data.Kernel} kernel
+ * @param {number} low
+ * @param {number} high
+ */
 function distribution(kernel, low, high) {
   const nanos = kernel.percentiles;
   if (!nanos) return notMeasured(kernel.values.kernelTime?.whyNot);
+  /** @param {number} percent */
   const at = percent => logPosition(nanos[percent], low, high);
+  /** @type {(name: string, from: number, to: number) => Content} */
   const part = (name, from, to) => html(`i.${name}`, {style: `left:${at(from)};width:calc(${at(to)} - ${at(from)})`});
   const title = Object.entries(nanos).map(([percent, value]) => `${percent}%: ${time(value)}`).join('\n');
   return html('div.box', {title}, part('whisker', 0, 100), part('middle', 25, 75), part('median', 50, 50));
 }
 
+/**
+ * @param {Data.Kernel[]} kernels
+ * @param {Reveal} reveal
+ */
 function kernelTable(kernels, reveal) {
-  const timed = kernels.filter(kernel => kernel.percentiles);
-  const low = Math.max(1, Math.min(...timed.map(kernel => kernel.percentiles[0]))) / 1.3;
-  const high = Math.max(low, ...timed.map(kernel => kernel.percentiles[100])) * 1.3;
+  const timed = kernels.map(kernel => kernel.percentiles).filter(nanos => nanos !== undefined);
+  const low = Math.max(1, Math.min(...timed.map(nanos => nanos[0]))) / 1.3;
+  const high = Math.max(low, ...timed.map(nanos => nanos[100])) * 1.3;
+  /** @type {(title: string, name: string) => Column<Data.Kernel>} */
   const valueColumn = (title, name) => ({title, classes: '.number', cell: kernel => shown(kernel.values[name])});
+  /** @type {(title: string, name: string) => Column<Data.Kernel>[]} */
   const ifAny = (title, name) => kernels.some(kernel => isMeasured(kernel.values[name])) ? [valueColumn(title, name)] : [];
+  /** @type {Column<Data.Kernel>[]} */
+  const timeColumns = [
+    {title: 'Min', classes: '.number.wide', cell: kernel => percentile(kernel, 0)},
+    {title: 'Median', classes: '.number', cell: kernel => percentile(kernel, 50)},
+    {title: 'Max', classes: '.number.wide', cell: kernel => percentile(kernel, 100)},
+    {title: 'Distribution (log scale)', cell: kernel => distribution(kernel, low, high)},
+  ];
+  /** @type {Column<Data.Kernel>[]} */
   const columns = [
     {
       title: 'Kernel',
@@ -30,12 +55,7 @@ function kernelTable(kernels, reveal) {
     },
     valueColumn('Launches', 'launches'),
     valueColumn('Time', 'kernelTime'),
-    ...timed.length === 0 ? [] : [
-      {title: 'Min', classes: '.number.wide', cell: kernel => percentile(kernel, 0)},
-      {title: 'Median', classes: '.number', cell: kernel => percentile(kernel, 50)},
-      {title: 'Max', classes: '.number.wide', cell: kernel => percentile(kernel, 100)},
-      {title: 'Distribution (log scale)', cell: kernel => distribution(kernel, low, high)},
-    ],
+    ...timed.length === 0 ? [] : timeColumns,
     ...ifAny('Sectors per load', 'global.load.sectorsPerRequest'),
     ...ifAny('Sectors per store', 'global.store.sectorsPerRequest'),
     ...ifAny('Bank conflicts', 'shared.bankConflicts'),
@@ -44,13 +64,16 @@ function kernelTable(kernels, reveal) {
   return fill(table(columns, kernels), {id: 'kernels'}, []);
 }
 
+/** @param {Data.Kernel[]} kernels */
 function intensitySection(kernels) {
-  const intensity = kernel => kernel.values.arithmeticIntensity.value;
+  /** @param {Data.Kernel} kernel */
+  const intensity = kernel => present(kernel.values.arithmeticIntensity.value);
   const known = kernels.filter(kernel => isMeasured(kernel.values.arithmeticIntensity));
   const positive = known.map(intensity).filter(value => value > 0);
   if (positive.length === 0) return undefined;
   const first = Math.min(-2, Math.floor(Math.log10(Math.min(...positive))));
   const last = Math.max(2, Math.ceil(Math.log10(Math.max(...positive))));
+  /** @param {number} value */
   const at = value => `left:${logPosition(value, 10 ** first, 10 ** last)}`;
   const decades = Array.from({length: last - first + 1}, (_, i) => 10 ** (first + i));
   const rows = known.toSorted((a, b) => intensity(b) - intensity(a)).map(kernel => [
@@ -66,6 +89,10 @@ function intensitySection(kernels) {
     note('Flops for each byte of global memory that the kernel asks for. The further left, the more memory limits it.'));
 }
 
+/**
+ * @param {string} title
+ * @param {[name: string, value: Content, hint?: string][]} entries
+ */
 function pairs(title, entries) {
   return entries.length > 0 && [
     html('h4', {}, title),
@@ -74,16 +101,25 @@ function pairs(title, entries) {
   ];
 }
 
+/**
+ * @param {[string, number][]} counts
+ * @returns {[string, string][]}
+ */
 function launchCounts(counts) {
   return counts.map(([name, count]) => [name, `${number(count)}×`]);
 }
 
-/** A panel is filled when it is first opened, since a test can have hundreds of kernels. */
+/**
+ * A panel is filled when it is first opened, since a test can have hundreds of kernels.
+ * @param {Data.Result} result
+ * @param {Data.Kernel} kernel
+ */
 function kernelPanel(result, kernel) {
   const findings = result.findings.filter(finding => finding.subject === kernel.name);
   const element = html('details.panel', {ontoggle: () => element.open && open()}, html('summary', {},
     html('span.code', {}, kernel.name),
     findingBadges(findings)));
+  /** @type {SourceView[] | undefined} */
   let sources;
 
   function open() {

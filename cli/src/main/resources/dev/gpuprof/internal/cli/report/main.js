@@ -8,11 +8,11 @@ function route() {
   const result = report.results[Number(location.hash.slice(1)) - 1];
   showsOverview = result === undefined;
   document.title = `${result ? `${shortName(result.id)} · ` : ''}gpuprof report`;
-  replace(document.querySelector('main'), result ? resultView(result) : overview());
+  replace(present(document.querySelector('main')), result ? resultView(result) : overview());
   scrollTo(0, result ? 0 : overviewScroll);
 }
 
-document.getElementById('about').textContent = `${report.title}${report.base ? ` against ${report.base.title}` : ''}` +
+present(document.getElementById('about')).textContent = `${report.title}${report.base ? ` against ${report.base.title}` : ''}` +
   ` · ${report.written.slice(0, 16).replace('T', ' ')} UTC`;
 history.scrollRestoration = 'manual';
 addEventListener('hashchange', route);

@@ -1,13 +1,23 @@
 // The first view: the counts, and every result in a table that can be searched and sorted.
 
-// It outlives the view, so that coming back from a result finds the table as it was.
+/** @typedef {string | number | undefined} SortKey */
+/** @typedef {Column<Data.Result> & {key: (result: Data.Result) => SortKey}} SortableColumn */
+
+/**
+ * It outlives the view, so that coming back from a result finds the table as it was.
+ * @type {{query: string, column?: SortableColumn, descending: boolean}}
+ */
 const listing = {query: '', column: undefined, descending: false};
 
-/** Regressions first, then failures, then findings. */
+/**
+ * Regressions first, then failures, then findings.
+ * @param {Data.Result} result
+ */
 function urgency(result) {
-  return 4 * (hasRegressed(result)) + 2 * (result.outcome === 'failed') + (result.findings.length > 0);
+  return 4 * Number(hasRegressed(result)) + 2 * Number(result.outcome === 'failed') + Number(result.findings.length > 0);
 }
 
+/** @param {Data.Result} result */
 function statusBadges(result) {
   const regressed = hasRegressed(result);
   return html('span.badges', {},
@@ -15,6 +25,12 @@ function statusBadges(result) {
     result.outcome === 'failed' ? badge('bad', 'failed') : !regressed && badge('good', result.outcome));
 }
 
+/**
+ * @param {string} title
+ * @param {string} name
+ * @param {string} classes
+ * @returns {SortableColumn}
+ */
 function totalColumn(title, name, classes = '') {
   return {
     title,
@@ -24,6 +40,7 @@ function totalColumn(title, name, classes = '') {
   };
 }
 
+/** @type {SortableColumn[]} */
 const OVERVIEW_COLUMNS = [
   {
     title: 'Name',
@@ -42,6 +59,7 @@ const OVERVIEW_COLUMNS = [
   totalColumn('To host', 'bytesFromDevice', '.wide'),
 ];
 
+/** @param {Data.Result} result */
 function searchText(result) {
   return [
     result.id, result.name, result.kind, result.outcome, result.backend, result.findings.map(finding => finding.title),
@@ -49,16 +67,21 @@ function searchText(result) {
   ].flat().join('\n').toLowerCase();
 }
 
-/** What was not measured comes last in both directions. */
+/**
+ * What was not measured comes last in both directions.
+ * @param {SortKey} a
+ * @param {SortKey} b
+ * @param {boolean} descending
+ */
 function compareKeys(a, b, descending) {
-  if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
-  return (descending ? -1 : 1) * (typeof a === 'string' ? a.localeCompare(b, 'en', {numeric: true}) : a - b);
+  if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+  return (descending ? -1 : 1) * (typeof a === 'string' ? a.localeCompare(String(b), 'en', {numeric: true}) : a - Number(b));
 }
 
 function resultsTable() {
   const results = report.results.toSorted((a, b) => urgency(b) - urgency(a));
   const view = table(OVERVIEW_COLUMNS, results);
-  const body = view.querySelector('tbody');
+  const body = present(view.querySelector('tbody'));
   const headings = [...view.querySelectorAll('th')];
   const rows = results.map((result, i) => ({result, element: body.rows[i], text: searchText(result)}));
   const count = html('span.note', {id: 'matches', role: 'status'});
@@ -71,10 +94,12 @@ function resultsTable() {
     replace(body, matching.map(row => row.element));
     count.textContent = `${number(matching.length)} of ${number(rows.length)}`;
     const direction = listing.descending ? 'descending' : 'ascending';
-    headings.forEach((heading, i) =>
-      heading.setAttribute('aria-sort', OVERVIEW_COLUMNS[i] === listing.column ? direction : 'none'));
+    for (const [i, heading] of headings.entries()) {
+      heading.setAttribute('aria-sort', OVERVIEW_COLUMNS[i] === listing.column ? direction : 'none');
+    }
   }
 
+  /** @param {SortableColumn} column */
   function sortBy(column) {
     const largestFirst = typeof column.key(results[0]) !== 'string';
     listing.descending = column === listing.column ? !listing.descending : largestFirst;
@@ -82,8 +107,9 @@ function resultsTable() {
     update();
   }
 
-  OVERVIEW_COLUMNS.forEach((column, i) =>
-    replace(headings[i], html('button', {onclick: () => sortBy(column)}, column.title)));
+  for (const [i, column] of OVERVIEW_COLUMNS.entries()) {
+    replace(headings[i], html('button', {onclick: () => sortBy(column)}, column.title));
+  }
   const search = html('input', {
     type: 'search', id: 'search', value: listing.query, 'aria-label': 'Search',
     placeholder: 'Search tests, kernels and findings',
@@ -98,6 +124,7 @@ function resultsTable() {
 }
 
 function overview() {
+  /** @type {(label: string, tone: Tone, test: (result: Data.Result) => boolean) => Content} */
   const counted = (label, tone, test) => {
     const count = report.results.filter(test).length;
     return tile(label, number(count), count > 0 ? tone : 'plain');
@@ -114,7 +141,7 @@ function overview() {
     report.leftOut.length > 0 && html('details.notice', {},
       html('summary', {}, `Left out ${plural(report.leftOut.length, 'result')} of an earlier build; --mixed-runs accepts them.`),
       html('ul', {}, report.leftOut.map(id => html('li', {}, id)))),
-    report.base !== undefined && regressionsSection(),
+    report.base !== undefined && regressionsSection(report.base),
     section('Results', resultsTable()),
   ];
 }

@@ -1,5 +1,7 @@
 // The view of one test or benchmark.
 
+/** @typedef {(kernel: string, place?: Data.Place) => void} Reveal */
+
 const MOST_PANELS_OPEN = 5;
 
 const MAIN_TOTALS = {
@@ -21,16 +23,27 @@ const OTHER_TOTALS = {
   builds: 'Builds',
 };
 
+/**
+ * @param {Data.Finding} finding
+ * @returns {Tone}
+ */
 function toneOf(finding) {
   return finding.problem === 'KERNEL_ERROR' ? 'bad' : 'warn';
 }
 
-/** One for each kind of finding. */
+/**
+ * One for each kind of finding.
+ * @param {Data.Finding[]} findings
+ */
 function findingBadges(findings) {
   const tones = new Map(findings.map(finding => [finding.title, toneOf(finding)]));
   return [...tones].map(([title, tone]) => badge(tone, title));
 }
 
+/**
+ * @param {Data.Finding} finding
+ * @param {Reveal} reveal
+ */
 function findingCard(finding, reveal) {
   const place = finding.place;
   return html(`article.finding.${toneOf(finding)}`, {},
@@ -41,12 +54,14 @@ function findingCard(finding, reveal) {
     html('p.fix', {}, html('b', {}, 'Usual fix: '), finding.fix));
 }
 
+/** @param {Record<string, Data.Measure>} totals */
 function totalsTiles(totals) {
   const others = Object.entries(OTHER_TOTALS).filter(([name]) => totals[name] && (totals[name].value !== 0 || totals[name].atLeast));
   return html('div.tiles.small', {}, [...Object.entries(MAIN_TOTALS), ...others]
     .map(([name, label]) => tile(label, shown(totals[name]))));
 }
 
+/** @param {Data.Result} result */
 function sitesSection(result) {
   const sites = result.sites.filter(site => site.kind !== 'kernel');
   return sites.length > 0 && section('Copies, builds and other calls', table([
@@ -58,23 +73,30 @@ function sitesSection(result) {
   ], sites), result.timeline.omitted > 0 && note('These counts cover the activities that the recording kept.'));
 }
 
-// A tooltip cannot be reached on a touch screen, so the reasons are also written out.
+/**
+ * A tooltip cannot be reached on a touch screen, so the reasons are also written out.
+ * @param {Data.Result} result
+ */
 function reasonsSection(result) {
-  const measures = [result.totals, ...result.kernels.map(kernel => kernel.values)].flatMap(Object.values);
+  const measures = [result.totals, ...result.kernels.map(kernel => kernel.values)].flatMap(each => Object.values(each));
   const reasons = [...new Set(measures.map(measure => measure.whyNot).filter(Boolean))];
   return reasons.length > 0 && html('details.reasons', {},
     html('summary', {}, 'Why some values were not measured'), html('ul', {}, reasons.map(why => html('li', {}, why))));
 }
 
+/** @param {Data.Result} result */
 function resultView(result) {
+  /** @param {Data.Kernel} kernel */
   const weight = kernel => magnitude(kernel.values.kernelTime) ?? kernel.values.instructions?.value ?? 0;
   const kernels = result.kernels.toSorted((a, b) => weight(b) - weight(a));
   const panels = new Map(kernels.map(kernel => [kernel.name, kernelPanel(result, kernel)]));
   const suspects = [...panels.values()].filter(panel => panel.hasFindings);
-  (suspects.length > 0 ? suspects.slice(0, MOST_PANELS_OPEN) : [...panels.values()].slice(0, 1)).forEach(panel => panel.open());
+  const openAtFirst = suspects.length > 0 ? suspects.slice(0, MOST_PANELS_OPEN) : [...panels.values()].slice(0, 1);
+  for (const panel of openAtFirst) panel.open();
 
+  /** @type {Reveal} */
   function reveal(name, place) {
-    const panel = panels.get(name);
+    const panel = present(panels.get(name));
     const sources = panel.open();
     if (place) sources[place.source].point(place);
     else panel.element.scrollIntoView();

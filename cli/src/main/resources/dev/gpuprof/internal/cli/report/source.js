@@ -3,11 +3,17 @@
 const CONTEXT = [-2, -1, 0, 1];
 
 class SourceView {
+  /**
+   * @param {Data.Source} source
+   * @param {number} index
+   * @param {Data.Kernel} kernel
+   * @param {Data.Finding[]} findings
+   */
   constructor(source, index, kernel, findings) {
     const text = report.sources[source.text];
     this.code = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r\n|\r|\n/);
     this.counts = source.lines;
-    this.findings = findings.filter(finding => finding.place?.source === index);
+    this.findings = findings.flatMap(finding => finding.place?.source === index ? {...finding, place: finding.place} : []);
     this.raced = kernel.errors.filter(error => (error.otherSource ?? error.source) === index && error.otherLine !== undefined);
     this.showsAll = false;
 
@@ -15,7 +21,7 @@ class SourceView {
     const preferred = [...this.findings.map(finding => finding.place.counter), 'instructions', counters[0]];
     this.choice = html('select', {'aria-label': 'Counter', onchange: () => this.draw()},
       counters.sort().map(name => html('option', {value: name}, name)));
-    this.choice.value = preferred.find(name => counters.includes(name));
+    this.choice.value = preferred.find(name => name !== undefined && counters.includes(name)) ?? '';
     this.meaning = html('span.note');
     this.body = html('tbody');
     this.element = html('div.source', {},
@@ -26,15 +32,23 @@ class SourceView {
     this.draw();
   }
 
+  /**
+   * @param {number | string} line
+   * @param {string} counter
+   */
   count(line, counter = this.choice.value) {
     return this.counts[line]?.[counter] ?? 0;
   }
 
+  /** @param {string} counter */
   total(counter) {
     return Object.keys(this.counts).reduce((sum, line) => sum + this.count(line, counter), 0);
   }
 
-  /** Switches to the counter of a finding, and scrolls to its line. */
+  /**
+   * Switches to the counter of a finding, and scrolls to its line.
+   * @param {Data.Place} place
+   */
   point(place) {
     if (place.counter) this.choice.value = place.counter;
     this.draw();
@@ -47,7 +61,7 @@ class SourceView {
   relevantLines() {
     const anchors = [
       ...Object.keys(this.counts).map(Number), ...this.findings.map(finding => finding.place.line),
-      ...this.raced.map(error => error.otherLine),
+      ...this.raced.map(error => present(error.otherLine)),
     ].filter(line => line > 0);
     return new Set(anchors.flatMap(line => CONTEXT.map(offset => line + offset)));
   }
@@ -56,6 +70,7 @@ class SourceView {
     const relevant = this.relevantLines();
     const total = this.total(this.choice.value);
     const most = Object.keys(this.counts).reduce((largest, line) => Math.max(largest, this.count(line)), 1);
+    /** @type {Content[]} */
     const rows = [];
     let folded = 0;
     const endFold = () => {
@@ -76,6 +91,12 @@ class SourceView {
     this.meaning.textContent = report.counters[this.choice.value] ?? '';
   }
 
+  /**
+   * @param {number} line
+   * @param {string} code
+   * @param {number} total
+   * @param {number} most
+   */
   row(line, code, total, most) {
     const count = this.count(line);
     const title = Object.entries(this.counts[line] ?? {}).map(([name, value]) => `${name}: ${number(value)}`).join('\n');
@@ -86,7 +107,9 @@ class SourceView {
       html('td.text', {}, code));
   }
 
+  /** @param {number} line */
   remarks(line) {
+    /** @type {(tone: Tone, title: string, text: string) => Content} */
     const remark = (tone, title, text) =>
       html(`tr.remark.${tone}`, {}, html('td', {colspan: 4}, html('div', {}, html('b', {}, `↑ ${title}: `), text)));
     return [
@@ -97,6 +120,7 @@ class SourceView {
     ];
   }
 
+  /** @param {number} lines */
   fold(lines) {
     const unfold = () => {
       this.showsAll = true;

@@ -12,10 +12,15 @@ const FAMILIES = new Map([
 ]);
 const FAMILY_NAMES = {kernel: 'kernel', copy: 'copy, map or fill', build: 'build', region: 'region', host: 'other'};
 
+/** @param {Data.Bar} bar */
 const familyOf = bar => FAMILIES.get(bar.kind) ?? 'host';
+/** @param {Data.Bar} bar */
 const endOf = bar => bar.start + (bar.nanos ?? 0);
 
-/** The span of time that holds these bars, with a margin. */
+/**
+ * The span of time that holds these bars, with a margin.
+ * @param {Data.Bar[]} bars
+ */
 function extentOf(bars) {
   const from = bars.reduce((least, bar) => Math.min(least, bar.start), Infinity);
   const to = bars.reduce((most, bar) => Math.max(most, endOf(bar)), from + SHORTEST_VIEW_NANOS);
@@ -23,6 +28,7 @@ function extentOf(bars) {
   return {from: from - margin, to: to + margin};
 }
 
+/** @param {Data.Bar} bar */
 function describeBar(bar) {
   const length = bar.nanos === undefined ? 'duration not measured' : time(bar.nanos);
   if (bar.joined) return `${number(bar.joined)} joined events over ${length}; the longest is ${bar.name}`;
@@ -33,6 +39,7 @@ function describeBar(bar) {
 }
 
 class Timeline {
+  /** @param {Data.Timeline} data */
   constructor(data) {
     this.rows = data.rows;
     this.bars = data.rows.flatMap(row => row.lanes.flat());
@@ -44,7 +51,9 @@ class Timeline {
     const builtFirst = lastBuild > 0 && kernels.length > 0 && kernels.every(bar => bar.start >= lastBuild);
     this.view = builtFirst ? extentOf(work.filter(bar => bar.start >= lastBuild)) : this.whole;
 
+    /** @type {WeakMap<EventTarget, Data.Bar>} */
     this.drawn = new WeakMap();
+    this.grabbed = 0;
     this.range = html('span.note', {id: 'range'});
     this.readout = html('p.readout', {}, 'Point at a bar for its details. Drag to pan; double-click or Ctrl+scroll to zoom.');
     this.picture = svg('svg', {
@@ -76,6 +85,10 @@ class Timeline {
     return this.view.to - this.view.from;
   }
 
+  /**
+   * @param {number} from
+   * @param {number} length
+   */
   show(from, length) {
     const fitted = Math.min(length, this.whole.to - this.whole.from);
     const start = Math.min(Math.max(from, this.whole.from), this.whole.to - fitted);
@@ -83,28 +96,38 @@ class Timeline {
     this.draw();
   }
 
-  /** The time at this share of the width stays in place. */
+  /**
+   * The time at this share of the width stays in place.
+   * @param {number} factor
+   * @param {number} share
+   */
   zoom(factor, share = 0.5) {
     const length = Math.max(this.length * factor, SHORTEST_VIEW_NANOS);
     this.show(this.view.from + (this.length - length) * share, length);
   }
 
+  /** @param {number} share */
   pan(share) {
     this.show(this.view.from + this.length * share, this.length);
   }
 
+  /** @param {MouseEvent} event */
   shareAt(event) {
     const box = this.picture.getBoundingClientRect();
     return (event.clientX - box.left) / box.width;
   }
 
-  // A plain wheel scrolls the page. A pinch on a touchpad arrives with the Ctrl key.
+  /**
+   * A plain wheel scrolls the page. A pinch on a touchpad arrives with the Ctrl key.
+   * @param {WheelEvent} event
+   */
   onWheel(event) {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     this.zoom(Math.exp(Math.max(-50, Math.min(50, event.deltaY)) / 100), this.shareAt(event));
   }
 
+  /** @param {KeyboardEvent} event */
   onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === '+' || event.key === '=') this.zoom(1 / 2);
@@ -115,12 +138,14 @@ class Timeline {
     event.preventDefault();
   }
 
+  /** @param {PointerEvent} event */
   onPress(event) {
     this.explain(event.target);
     this.grabbed = this.shareAt(event);
     this.picture.setPointerCapture(event.pointerId);
   }
 
+  /** @param {PointerEvent} event */
   onMove(event) {
     if (this.picture.hasPointerCapture(event.pointerId)) {
       this.pan(this.grabbed - this.shareAt(event));
@@ -130,13 +155,16 @@ class Timeline {
     }
   }
 
+  /** @param {EventTarget | null} shape */
   explain(shape) {
-    if (this.drawn.has(shape)) this.readout.textContent = describeBar(this.drawn.get(shape));
+    const bar = shape && this.drawn.get(shape);
+    if (bar) this.readout.textContent = describeBar(bar);
   }
 
   draw() {
     const width = this.picture.getBoundingClientRect().width;
     if (width === 0) return;
+    /** @param {number} nanos */
     const x = nanos => (nanos - this.view.from) / this.length * width;
     const shapes = [];
     let y = AXIS_HEIGHT;
@@ -149,17 +177,22 @@ class Timeline {
       }
       y += 4;
     }
-    this.picture.setAttribute('height', y);
+    this.picture.setAttribute('height', String(y));
     replace(this.picture, this.drawAxis(x, y, width), shapes);
     const from = Math.max(this.view.from, 0);
     this.range.textContent = `${time(this.view.to - from)} of ${time(this.whole.to)}, from ${time(from)}`;
   }
 
-  // Ticks count from the left edge: far from zero, absolute times would all read the same.
+  /**
+   * Ticks count from the left edge: far from zero, absolute times would all read the same.
+   * @param {(nanos: number) => number} x
+   * @param {number} height
+   * @param {number} width
+   */
   drawAxis(x, height, width) {
     const least = this.length / width * 80;
     const power = 10 ** Math.floor(Math.log10(least));
-    const step = [1, 2, 5, 10].map(digit => digit * power).find(each => each >= least);
+    const step = [1, 2, 5].map(digit => digit * power).find(each => each >= least) ?? 10 * power;
     const origin = Math.max(this.view.from, 0);
     const ticks = [];
     for (let offset = 0; origin + offset < this.view.to; offset += step) {
@@ -170,6 +203,12 @@ class Timeline {
     return ticks;
   }
 
+  /**
+   * @param {Data.Bar[]} lane
+   * @param {(nanos: number) => number} x
+   * @param {number} y
+   * @param {number} width
+   */
   drawLane(lane, x, y, width) {
     const shapes = [];
     let covered = -Infinity;
@@ -197,6 +236,7 @@ class Timeline {
   }
 }
 
+/** @param {Data.Result} result */
 function timelineSection(result) {
   const data = result.timeline;
   if (data.rows.length === 0) return section('Timeline', note('No events were recorded.'));

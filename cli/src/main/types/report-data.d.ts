@@ -1,0 +1,135 @@
+// The page's data: ReportData.java as JSON. The Java records say what each member means.
+// ReportDataTest fails when the two differ. A member that is null in Java is absent here.
+
+declare namespace Data {
+  interface Report {
+    title: string;
+    written: string;
+    base?: Base;
+    results: Result[];
+    sources: Record<string, string>;
+    counters: Record<string, string>;
+    leftOut: string[];
+  }
+
+  interface Base {
+    title: string;
+    summary: string;
+    rows: Change[];
+  }
+
+  interface Change {
+    verdict: Verdict;
+    id: string;
+    metric: string;
+    before: string;
+    after: string;
+    remark: string;
+  }
+
+  type Verdict =
+    | 'REGRESSED' | 'VANISHED' | 'FAILED' | 'INCONCLUSIVE' | 'REFUSED' | 'NOT_MEASURED' | 'SKIPPED' | 'FAILED_IN_BASE'
+    | 'ACCEPTED' | 'IMPROVED' | 'NEW' | 'NOTED' | 'SAME';
+
+  interface Result {
+    id: string;
+    name: string;
+    kind: string;
+    outcome: string;
+    failure?: string;
+    backend: string;
+    devices: Device[];
+    totals: Record<string, Measure>;
+    kernels: Kernel[];
+    sites: Site[];
+    findings: Finding[];
+    timeline: Timeline;
+  }
+
+  interface Device {
+    index: number;
+    name: string;
+    backend: string;
+  }
+
+  interface Measure {
+    value?: number;
+    unit?: string;
+    atLeast?: boolean;
+    whyNot?: string;
+  }
+
+  interface Kernel {
+    name: string;
+    values: Record<string, Measure>;
+    percentiles?: Record<string, number>;
+    shapes: Record<string, number>;
+    programs: Record<string, number>;
+    sources: Source[];
+    errors: KernelError[];
+  }
+
+  interface Source {
+    text: string;
+    lines: Record<string, Record<string, number>>;
+    file?: string;
+  }
+
+  interface KernelError {
+    what: string;
+    source: number;
+    line: number;
+    otherLine?: number;
+    otherSource?: number;
+  }
+
+  interface Site {
+    kind: string;
+    name: string;
+    callSite?: string;
+    count: number;
+    bytes?: number;
+  }
+
+  interface Finding {
+    problem: Problem;
+    title: string;
+    subject: string;
+    evidence: string;
+    fix: string;
+    place?: Place;
+  }
+
+  type Problem =
+    | 'KERNEL_ERROR' | 'UNCOALESCED' | 'BANK_CONFLICTS' | 'DIVERGENCE' | 'BUILDS_IN_LOOP' | 'COPIES_IN_LOOP'
+    | 'IDLE_DEVICE';
+
+  interface Place {
+    source: number;
+    line: number;
+    code: string;
+    counter?: string;
+  }
+
+  interface Timeline {
+    rows: Track[];
+    events: number;
+    omitted: number;
+    thinned: boolean;
+  }
+
+  interface Track {
+    name: string;
+    lanes: Bar[][];
+  }
+
+  interface Bar {
+    kind: string;
+    name: string;
+    start: number;
+    nanos?: number;
+    joined?: number;
+    bytes?: number;
+    callSite?: string;
+  }
+}
