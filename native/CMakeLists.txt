@@ -20,9 +20,6 @@ if(GPUPROF_SANITIZE)
   add_link_options(-fsanitize=${GPUPROF_SANITIZE})
 else()
   add_compile_options(-O2 -fno-plt)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    add_compile_options(-mprfchw) # prefetching for a write; older processors ignore it
-  endif()
   # A launch passes through several files. This also lets their thread-locals share one lookup.
   if(NOT GPUPROF_LINT)
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
@@ -51,8 +48,21 @@ add_library(shim OBJECT ${SOURCES})
 target_include_directories(shim PUBLIC src)
 target_include_directories(shim SYSTEM PUBLIC ${OPENCL_HEADERS} ${JDK_HEADERS} ${JDK_HEADERS}/linux)
 target_link_libraries(shim PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-set_source_files_properties(src/common/c_api.cpp PROPERTIES
-  COMPILE_DEFINITIONS GPUPROF_VERSION="${GPUPROF_VERSION}")
+target_compile_definitions(shim PUBLIC GPUPROF_VERSION="${GPUPROF_VERSION}")
+
+# Each folder is compiled as one unit, since most of a file's time goes to the standard headers.
+# So a name in an anonymous namespace must be unique within its folder.
+set_target_properties(shim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(SOURCE ${SOURCES})
+  get_filename_component(FOLDER "${SOURCE}" DIRECTORY)
+  get_filename_component(FOLDER "${FOLDER}" NAME)
+  set_source_files_properties("${SOURCE}" PROPERTIES UNITY_GROUP ${FOLDER})
+endforeach()
+if(GPUPROF_LINT)
+  # scripts/lint also reads each file alone.
+  add_library(shim-files OBJECT ${SOURCES})
+  target_link_libraries(shim-files PRIVATE shim)
+endif()
 
 # The host process may hold any other C++ runtime, so ours is static and hidden.
 add_library(gpuprof SHARED)

@@ -15,16 +15,16 @@ struct Stack {
     std::vector<std::pair<int, Record>> recorded;  // with their depths
 };
 
-using Stacks = std::map<std::pair<BackendId, uintptr_t>, Stack>;
+using RangeStacks = std::map<std::pair<BackendId, uintptr_t>, Stack>;
 
 // A library's destructors may annotate after the thread's own have run; they then get fresh stacks.
-thread_local Stacks* stacksOfThread = nullptr;
+thread_local RangeStacks* stacksOfThread = nullptr;
 
 Stack& stackOf(BackendId backend, uintptr_t domain) {
     thread_local struct Owner {
         ~Owner() { delete std::exchange(stacksOfThread, nullptr); }
     } owner;
-    if (stacksOfThread == nullptr) stacksOfThread = new Stacks;
+    if (stacksOfThread == nullptr) stacksOfThread = new RangeStacks;
     return (*stacksOfThread)[{backend, domain}];
 }
 

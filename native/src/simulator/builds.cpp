@@ -20,8 +20,6 @@ using Notify = void(CL_CALLBACK*)(cl_program, void*);
 // The odd spacing marks the option as ours, so that it can be hidden from the application.
 constexpr std::string_view kUnoptimised = "   -cl-opt-disable ";
 
-const opencl::Dispatch& driver() { return scheduler().driver(); }
-
 std::vector<std::string> kernelNames(cl_program program) {
     return split(queryText(driver().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';');
 }

@@ -18,8 +18,6 @@ using Turn = Scheduler::Turn;
 // The record of the command that this thread is enqueueing. OpenCL's signatures have no room for it.
 thread_local std::optional<Record> handedOver;
 
-const Dispatch& driver() { return scheduler().driver(); }
-
 // Which parameter of an enqueue function says that it blocks; 0 for none.
 template <auto Member>
 constexpr size_t kBlockingAt = 0;

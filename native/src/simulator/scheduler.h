@@ -86,5 +86,6 @@ private:
 };
 
 inline Scheduler& scheduler() { return immortal<Scheduler>(); }
+inline const opencl::Dispatch& driver() { return scheduler().driver(); }
 
 }  // namespace gpuprof::simulator
