@@ -3,7 +3,6 @@ package dev.gpuprof.internal.cli.duel;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Native;
-import dev.gpuprof.Gpu;
 import dev.gpuprof.internal.duel.DuelProtocol;
 import dev.gpuprof.internal.settings.Setting;
 import java.io.File;
@@ -56,7 +55,7 @@ record Build(String name, String classPath, List<String> jvmArguments, Duration 
     }
 
     private static String ownClassPath() {
-        return Stream.of(DuelProtocol.class, Gpu.class, Native.class)
+        return Stream.of(DuelProtocol.class, Setting.class, Native.class)
                 .map(type -> type.getName().replace('.', '/') + ".class")
                 .flatMap(resource -> Stream.of(resource, "META-INF/gpuprof/"))
                 .distinct()
