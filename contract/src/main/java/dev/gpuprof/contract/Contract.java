@@ -32,9 +32,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** What every back end must do. {@link ContractRunner} runs it, in a JVM set up for one back end. */
+/** What every back end must do. {@link CaseRunner} runs it, in a JVM set up for one back end. */
 @GpuProfiled
-class Contract {
+public class Contract {
     @SuppressWarnings("NullAway.Init") // JUnit calls open() first
     private static Workload device;
 
@@ -200,6 +200,7 @@ class Contract {
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         List<String> calls = new CopyOnWriteArrayList<>();
         String function = device.launchFunction();
+        GpuProfile profile;
         try (GpuRecording recording = GpuRecording.start(GpuConfig.defaults().withApiFunctions(function))) {
             try (GpuSubscription subscription = recording.onApiCall(call -> {
                 threads.add(Thread.currentThread());
@@ -209,14 +210,18 @@ class Contract {
             }
             device.launch("increment");
 
-            GpuProfile profile = recording.profile();
-            expect(GpuDomain.API, () -> profile.apiCalls(function), 2);
+            profile = recording.profile();
         }
-        if (device.fullyObserved().contains(GpuDomain.API) || !calls.isEmpty()) {
+
+        expect(GpuDomain.API, () -> profile.apiCalls(function), 2);
+        if (device.callsListeners()) {
             assertThat(calls)
                     .containsExactly(
                             "enter " + function, "exit " + function + (device.hasReturnCodes() ? " with 0" : ""));
             assertThat(threads).containsExactly(Thread.currentThread());
+        } else {
+            assertThat(calls).isEmpty();
+            assertThatThrownBy(() -> profile.apiCalls(function)).hasMessageContaining("listeners");
         }
     }
 

@@ -50,6 +50,11 @@ public interface Workload extends AutoCloseable {
         return true;
     }
 
+    /** Whether listeners hear {@link #launchFunction}. A back end that sees API calls only in part may still call them. */
+    default boolean callsListeners() {
+        return true;
+    }
+
     default boolean hasReturnCodes() {
         return true;
     }

@@ -2,7 +2,8 @@ package dev.gpuprof.kit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.gpuprof.contract.ContractRunner;
+import dev.gpuprof.contract.CaseRunner;
+import dev.gpuprof.contract.Contract;
 import dev.gpuprof.contract.CudaWorkload;
 import dev.gpuprof.contract.OpenClWorkload;
 import dev.gpuprof.internal.shim.NativeShim;
@@ -127,7 +128,7 @@ public final class HardwareKit {
         if (target.backend().equals("rocprofiler")) {
             say("  skipped  contract: it needs HIP's own calls, and the kit has only OpenCL kernels");
         } else {
-            check(target, "contract", new ChildJvm(ContractRunner.class));
+            check(target, "contract", new ChildJvm(CaseRunner.class, Contract.class.getName()));
         }
         check(target, "counters", new ChildJvm(KitChecks.class, "counters"));
         check(target, "times", new ChildJvm(KitChecks.class, "times"));
@@ -147,7 +148,7 @@ public final class HardwareKit {
         } else if (summary.startsWith(KitChecks.SKIPPED)) {
             say("  skipped  " + name + ": " + summary.substring(KitChecks.SKIPPED.length()));
         } else {
-            say("  passed   " + (summary.startsWith(name) ? "" : name + ": ") + summary);
+            say("  passed   " + name + ": " + summary);
         }
     }
 

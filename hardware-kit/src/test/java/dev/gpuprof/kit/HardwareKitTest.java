@@ -26,11 +26,9 @@ class HardwareKitTest {
                 .succeeded();
 
         assertThat(Files.readString(results.resolve("report.txt")))
-                .contains(
-                        "CUDA: unavailable.",
-                        "passed   contract: 12 of 12",
-                        "skipped  counters: OpenCL has no counters")
+                .contains("CUDA: unavailable.", "skipped  counters: OpenCL has no counters")
                 .contains("passed   times: ours are 1.0000 of the runtime's own", "0 checks failed")
+                .containsPattern("passed   contract: ([1-9]\\d*) of \\1 passed")
                 .containsPattern("launch, profiled: [\\d.]+ us each");
     }
 

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -38,6 +39,7 @@ public final class ChildJvm {
     private final ProcessBuilder builder = new ProcessBuilder();
     private Path javaHome = Path.of(System.getProperty("java.home"));
     private String classPath = System.getProperty("java.class.path");
+    private Duration patience = Duration.ofMinutes(3);
 
     public ChildJvm(Class<?> main, String... arguments) {
         command.add(main.getName());
@@ -86,6 +88,12 @@ public final class ChildJvm {
         return this;
     }
 
+    /** How long {@link #run} waits before it calls the child hung. */
+    public ChildJvm within(Duration limit) {
+        patience = limit;
+        return this;
+    }
+
     /** For tests that must act while it runs. */
     public ProcessBuilder builder() {
         List<String> all = new ArrayList<>(List.of(javaHome.resolve("bin/java").toString(), "-cp", classPath));
@@ -103,7 +111,7 @@ public final class ChildJvm {
                     .redirectError(err.toFile())
                     .start();
             try {
-                if (!child.waitFor(180, TimeUnit.SECONDS)) {
+                if (!child.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
                     throw new AssertionError("The child JVM hung:\n" + Files.readString(out) + Files.readString(err));
                 }
                 return new Outcome(

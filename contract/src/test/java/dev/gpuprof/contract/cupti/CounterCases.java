@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.cupti;
 
+import static dev.gpuprof.contract.Recordings.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -59,7 +60,7 @@ class CounterCases extends OnFake {
     void resolvesNamesForEachChip() {
         GpuProfile profile = record(counting("dram.read.bytes"), () -> {
             launch("onHopper");
-            Cuda second = Fake.device(1);
+            Cuda second = FakeCuda.device(1);
             second.launch(second.kernel("onBlackwell"), 1);
         });
 
@@ -97,7 +98,7 @@ class CounterCases extends OnFake {
     @Test
     void freesTheCountersAfterwardsAndKeepsTheConfig() {
         record(counting("workItems"), () -> launch("k"));
-        int configs = Fake.calls("cuptiProfilerHostGetConfigImage");
+        int configs = FakeCuda.calls("cuptiProfilerHostGetConfigImage");
         record(counting("workItems"), () -> {
             Cuda own = Cuda.inNewContext(0, "");
             own.launch(own.kernel("k"), 1);
@@ -108,8 +109,8 @@ class CounterCases extends OnFake {
             launch("k");
         });
 
-        assertThat(Fake.calls("cuptiProfilerHostGetConfigImage")).isEqualTo(configs);
-        assertThat(Fake.calls("cuptiRangeProfilerDisable")).isEqualTo(Fake.calls("cuptiRangeProfilerEnable"));
+        assertThat(FakeCuda.calls("cuptiProfilerHostGetConfigImage")).isEqualTo(configs);
+        assertThat(FakeCuda.calls("cuptiRangeProfilerDisable")).isEqualTo(FakeCuda.calls("cuptiRangeProfilerEnable"));
     }
 
     @ParameterizedTest
@@ -124,9 +125,9 @@ class CounterCases extends OnFake {
                     fail.cuptiRangeProfilerDecodeData | 999 | cuptiRangeProfilerDecodeData returned 999
                     """)
     void keepsTheLaunchWhenCountingFails(String fault, int value, String message) {
-        Fake.set(fault, value);
+        FakeCuda.set(fault, value);
         GpuProfile profile = record(counting("workItems"), () -> launch("k"));
-        Fake.reset();
+        FakeCuda.reset();
 
         assertThat(profile.launches()).isEqualTo(1);
         assertThatThrownBy(() -> profile.counter("workItems")).hasMessageContaining(message);
@@ -136,7 +137,7 @@ class CounterCases extends OnFake {
 
     @Test
     void countsNeitherGraphsNorDuringACapture() {
-        Cuda other = Fake.device(0);
+        Cuda other = FakeCuda.device(0);
         GpuProfile profile = record(
                 counting("workItems"),
                 () -> cuda.launchGraph(graphOf(() -> {

@@ -30,13 +30,13 @@ class CountersCommandTest {
     }
 
     private static ChildJvm.Outcome withNoDriver(String arguments, String options) {
-        return Fake.machine(counters(arguments), 130001, "fail.cuInit=100," + options)
+        return FakeCuda.machine(counters(arguments), 130001, "fail.cuInit=100," + options)
                 .run();
     }
 
     @Test
     void listsTheDevicesPresent() {
-        assertThat(Fake.machine(counters(""), 130001, "devices=3").run().succeeded())
+        assertThat(FakeCuda.machine(counters(""), 130001, "devices=3").run().succeeded())
                 .contains("Fake GPU (cupti, device 0)", "The same counters as device 1.")
                 .containsPattern("cupti:dram__bytes_op_read.sum +counter +# of things")
                 .containsPattern("l2.hitRate +ratio");

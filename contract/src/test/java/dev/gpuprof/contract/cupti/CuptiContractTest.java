@@ -2,66 +2,73 @@ package dev.gpuprof.contract.cupti;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.gpuprof.contract.ContractChecks;
+import dev.gpuprof.contract.Cases;
+import dev.gpuprof.contract.Contract;
+import dev.gpuprof.contract.JmhContract;
 import dev.gpuprof.contract.PinnedArrayCases;
 import dev.gpuprof.testkernels.CudaToolkit;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class CuptiContractTest {
     @TempDir
     Path folder;
 
+    private DynamicNode on(int version, Class<?>... classes) {
+        return Cases.of(classes).run("CUPTI " + version, folder, jvm -> FakeCuda.machine(jvm, version, ""));
+    }
+
     /** 12.1, 12.9, 13.0 before its update, and 13.1: each has other record sizes. */
-    @ParameterizedTest
-    @ValueSource(ints = {18, 28, 130000, 130101})
-    void keepsTheContractThroughJUnit(int version) {
-        ContractChecks.throughJUnit(folder, jvm -> Fake.machine(jvm, version, ""));
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {28, 130001})
-    void keepsTheContractThroughJmh(int version) {
-        ContractChecks.throughJmh(folder, true, jvm -> Fake.machine(jvm, version, ""));
+    @TestFactory
+    Stream<DynamicNode> keepsTheContractThroughJUnit() {
+        return Stream.of(18, 28, 130000, 130101).map(version -> on(version, Contract.class));
     }
 
     @Test
-    void traces() {
-        Fake.run(folder, jvm -> Fake.machine(jvm, 28, ""), TracingCases.class, WaitingCases.class, LossCases.class);
+    void keepsTheContractThroughJmh() {
+        JmhContract.check(folder, true, jvm -> FakeCuda.machine(jvm, 130001, ""));
     }
 
-    @Test
-    void counts() {
-        Fake.run(folder, jvm -> Fake.machine(jvm, 130001, ""), CounterCases.class);
+    @TestFactory
+    DynamicNode traces() {
+        return on(28, TracingCases.class, WaitingCases.class, LossCases.class);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"G1", "Serial"})
-    void leavesTheHeapAloneWhileJcudaPinsArrays(String collector) {
-        assumeTrue(System.getProperty("os.arch").equals("amd64"), "needs x86-64, for JCuda's libraries");
-
-        // JCuda unpacks its libraries into the temporary folder, and leaves them there.
-        Fake.run(
-                folder,
-                jvm -> PinnedArrayCases.underPressure(Fake.machine(jvm, 28, ""), collector)
-                        .property("java.io.tmpdir", folder),
-                JcudaCases.class);
+    @TestFactory
+    DynamicNode counts() {
+        return on(130001, CounterCases.class);
     }
 
-    @Test
-    void readsRecordsThroughNvidiasOwnIterator() {
-        Fake.run(folder, jvm -> Fake.withRealIterator(jvm).property("test.real", true), TracingCases.class);
+    @TestFactory
+    Stream<DynamicNode> leavesTheHeapAloneWhileJcudaPinsArrays() {
+        return Stream.of("G1", "Serial")
+                .map(collector -> Cases.of(JcudaCases.class).run(collector, folder, jvm -> {
+                    assumeTrue(System.getProperty("os.arch").equals("amd64"), "needs x86-64, for JCuda's libraries");
+                    // JCuda unpacks its libraries into the temporary folder, and leaves them there.
+                    return PinnedArrayCases.underPressure(FakeCuda.machine(jvm, 28, ""), collector)
+                            .property("java.io.tmpdir", folder);
+                }));
     }
 
-    @Test
-    void hearsNvidiasOwnNvtx() {
-        CudaToolkit.file("include/nvtx3/nvToolsExt.h");
-        assumeTrue(Files.exists(Fake.folder("").resolve("libnvtx-client.so")), "needs a build that found the toolkit");
+    @TestFactory
+    DynamicNode readsRecordsThroughNvidiasOwnIterator() {
+        return Cases.of(TracingCases.class).run("the toolkit's CUPTI", folder, jvm -> FakeCuda.withRealIterator(jvm)
+                .property("test.real", true));
+    }
 
-        Fake.run(folder, jvm -> Fake.machine(jvm, 130000, ""), NvtxCases.class);
+    @TestFactory
+    DynamicNode hearsNvidiasOwnNvtx() {
+        return Cases.of(NvtxCases.class).run("the toolkit's NVTX", folder, jvm -> {
+            CudaToolkit.file("include/nvtx3/nvToolsExt.h");
+            assumeTrue(
+                    Files.exists(FakeCuda.folder("").resolve("libnvtx-client.so")),
+                    "needs a build that found the toolkit");
+            return FakeCuda.machine(jvm, 130000, "");
+        });
     }
 }

@@ -3,6 +3,7 @@ package dev.gpuprof.contract.cupti;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.gpuprof.contract.Cases;
 import dev.gpuprof.internal.backend.BackendReport;
 import dev.gpuprof.internal.backend.Probe;
 import dev.gpuprof.internal.settings.Backend;
@@ -13,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,34 +26,36 @@ class CuptiSetUpTest {
     Path folder;
 
     private static ChildJvm report() {
-        return new ChildJvm(SetUpCases.Report.class);
+        return new ChildJvm(SetUpReport.class);
     }
 
     private Path install(String place, int major, boolean withNvperf) throws IOException {
         Path to = Files.createDirectories(folder.resolve(place)).toRealPath();
-        Path from = Fake.folder(String.valueOf(major));
+        Path from = FakeCuda.folder(String.valueOf(major));
         if (withNvperf) {
             Files.copy(from.resolve("libnvperf_host.so"), to.resolve("libnvperf_host.so"));
         }
         return Files.copy(from.resolve("libcupti.so." + major), to.resolve("libcupti.so." + major));
     }
 
-    @Test
-    void rollsBackAFailedStart() {
-        Fake.run(folder, jvm -> Fake.machine(jvm, 130001, ""), SetUpCases.FailedStart.class);
+    private DynamicNode with(String backend, Class<?> cases) {
+        return Cases.of(cases)
+                .run(backend, folder, jvm -> FakeCuda.machine(jvm, 130001, "").property("gpuprof.backend", backend));
     }
 
-    @Test
-    void respectsACaptureThatBeganBeforeItAttached() {
-        Fake.run(folder, jvm -> Fake.machine(jvm, 130001, ""), SetUpCases.EarlierCapture.class);
+    @TestFactory
+    DynamicNode rollsBackAFailedStart() {
+        return with("cupti", SetUpCases.FailedStart.class);
     }
 
-    @Test
-    void sharesAutoModeWithOpenCl() {
-        Fake.run(
-                folder,
-                jvm -> Fake.machine(jvm, 130001, "").property("gpuprof.backend", "auto"),
-                SetUpCases.BesideOpenCl.class);
+    @TestFactory
+    DynamicNode respectsACaptureThatBeganBeforeItAttached() {
+        return with("cupti", SetUpCases.EarlierCapture.class);
+    }
+
+    @TestFactory
+    DynamicNode sharesAutoModeWithOpenCl() {
+        return with("auto", SetUpCases.BesideOpenCl.class);
     }
 
     @ParameterizedTest
@@ -63,7 +68,7 @@ class CuptiSetUpTest {
     void findsTheLibraryAndItsSibling(String variable, String place, int major) throws IOException {
         Path library = install("odd [name]*/" + place, major, true);
 
-        String output = Fake.withDriver(report(), major == 12 ? "cupti=28,driver=12090" : "")
+        String output = FakeCuda.withDriver(report(), major == 12 ? "cupti=28,driver=12090" : "")
                 .variable(variable, folder.resolve("odd [name]*"))
                 .run()
                 .succeeded();
@@ -76,7 +81,7 @@ class CuptiSetUpTest {
     void prefersALoadedCopyAndTracesWithoutNvperf() throws IOException {
         Path loaded = install("javacpp", 12, false);
 
-        String output = Fake.machine(report(), 130001, "")
+        String output = FakeCuda.machine(report(), 130001, "")
                 .property("test.preload", loaded)
                 .run()
                 .succeeded();
@@ -89,7 +94,7 @@ class CuptiSetUpTest {
         install("lib", 13, true);
         Path older = install("lib", 12, false);
 
-        assertThat(Fake.withDriver(report(), "cupti=28,driver=12090")
+        assertThat(FakeCuda.withDriver(report(), "cupti=28,driver=12090")
                         .variable("CUDA_HOME", folder)
                         .run()
                         .succeeded())
@@ -105,8 +110,8 @@ class CuptiSetUpTest {
                     fail.cuptiSubscribe=39 | Another tool is using CUPTI
                     """)
     void saysWhyItCannotTrace(String options, String message) {
-        assertThat(Fake.withDriver(report(), options)
-                        .property("gpuprof.cupti", Fake.folder("13"))
+        assertThat(FakeCuda.withDriver(report(), options)
+                        .property("gpuprof.cupti", FakeCuda.folder("13"))
                         .run()
                         .succeeded())
                 .contains("No GPU back end is usable", message);
@@ -122,8 +127,8 @@ class CuptiSetUpTest {
 
     @Test
     void saysThatTheChosenLibraryIsNotCupti() {
-        assertThat(Fake.withDriver(report(), "")
-                        .property("gpuprof.cupti", Fake.folder("13/libnvperf_host.so"))
+        assertThat(FakeCuda.withDriver(report(), "")
+                        .property("gpuprof.cupti", FakeCuda.folder("13/libnvperf_host.so"))
                         .run()
                         .succeeded())
                 .contains("This is not a usable CUPTI", "lacks cuptiGetVersion");
@@ -136,7 +141,8 @@ class CuptiSetUpTest {
                     sli=1                                       | CUPTI has no counters for Fake GPU: SLI is on
                     """)
     void tracesWhereCountersAreDenied(String options, String remedy) {
-        assertThat(Fake.machine(report(), 130001, options).run().succeeded()).contains(remedy, "took 2000 ns");
+        assertThat(FakeCuda.machine(report(), 130001, options).run().succeeded())
+                .contains(remedy, "took 2000 ns");
     }
 
     static final class Prove {
@@ -150,9 +156,11 @@ class CuptiSetUpTest {
 
     @Test
     void provesCaptureWithATestKernel() {
-        assertThat(Fake.machine(new ChildJvm(Prove.class), 130000, "").run().succeeded())
+        assertThat(FakeCuda.machine(new ChildJvm(Prove.class), 130000, "").run().succeeded())
                 .startsWith("proved [CUPTI 13.0 before Update 1 can crash");
-        assertThat(Fake.machine(new ChildJvm(Prove.class), 28, "silent=1").run().succeeded())
+        assertThat(FakeCuda.machine(new ChildJvm(Prove.class), 28, "silent=1")
+                        .run()
+                        .succeeded())
                 .startsWith("A test kernel on Fake GPU was not captured");
     }
 }

@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.cupti;
 
+import static dev.gpuprof.contract.Recordings.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,9 +23,9 @@ class LossCases extends OnFake {
                     unknownKind | CUPTI could not read its own records (status 21
                     """)
     void refusesWhatWasLostAndRecovers(String fault, String message) {
-        Fake.set(fault, 1);
+        FakeCuda.set(fault, 1);
         GpuProfile damaged = record(() -> launch("k"));
-        Fake.reset();
+        FakeCuda.reset();
 
         assertThatThrownBy(damaged::launches).hasMessageContaining(message);
         assertThat(record(() -> launch("k")).launches()).isEqualTo(1);
@@ -34,7 +35,7 @@ class LossCases extends OnFake {
     @ValueSource(strings = {"untimed", "drop"})
     void refusesAGraphWithLostNodes(String fault) {
         long graph = graphOf(() -> launch("node"));
-        Fake.set(fault, 1);
+        FakeCuda.set(fault, 1);
 
         assertThatThrownBy(record(() -> cuda.launchGraph(graph))::launches).hasMessageStartingWith("Not measured");
     }
@@ -51,7 +52,7 @@ class LossCases extends OnFake {
 
     @Test
     void refusesACopyInAnUnknownDirection() {
-        Fake.set("direction", 77);
+        FakeCuda.set("direction", 77);
 
         assertThatThrownBy(record(() -> Cuda.call("cuMemcpyHtoD_v2", 0L, 0L, 8L))::bytesToDevice)
                 .hasMessageContaining("a direction that gpuprof does not know");
@@ -60,7 +61,7 @@ class LossCases extends OnFake {
     @Test
     void noticesWorkFromAnUnknownCall() {
         GpuProfile profile = record(() -> {
-            Fake.set("lazy", 1);
+            FakeCuda.set("lazy", 1);
             launch("known");
             Cuda.call("fakeUnannouncedLaunch", "unknown");
         });
@@ -70,8 +71,8 @@ class LossCases extends OnFake {
 
     @Test
     void explainsAFailedContext() {
-        Fake.set("silent", 1);
-        Fake.set("fail.cuCtxSynchronize", 700);
+        FakeCuda.set("silent", 1);
+        FakeCuda.set("fail.cuCtxSynchronize", 700);
 
         assertThatThrownBy(record(() -> launch("wild"))::launches)
                 .hasMessageContaining("The CUDA context failed with error 700 before kernel \"wild\"");

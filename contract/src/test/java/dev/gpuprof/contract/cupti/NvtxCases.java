@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.cupti;
 
+import static dev.gpuprof.contract.Recordings.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.jna.Function;
@@ -19,8 +20,8 @@ class NvtxCases {
                 .getFunction("annotate");
         assertThat(annotate.invokeInt(new Object[0])).isEqualTo(1);
 
-        GpuProfile profile = OnFake.record(
-                GpuConfig.defaults().plusDomains(GpuDomain.MARKER), () -> annotate.invokeInt(new Object[0]));
+        GpuProfile profile =
+                record(GpuConfig.defaults().plusDomains(GpuDomain.MARKER), () -> annotate.invokeInt(new Object[0]));
 
         assertThat(profile.activities())
                 .extracting(GpuActivity::name)

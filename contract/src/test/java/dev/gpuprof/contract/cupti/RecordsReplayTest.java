@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.cupti;
 
+import static dev.gpuprof.contract.Recordings.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -24,8 +25,8 @@ class RecordsReplayTest {
 
     static final class Replay {
         public static void main(String[] file) {
-            Fake.device(0);
-            GpuProfile profile = OnFake.record(() -> Cuda.call("fakeReplay", file[0]));
+            FakeCuda.device(0);
+            GpuProfile profile = record(() -> Cuda.call("fakeReplay", file[0]));
             CudaSample.check(profile);
             System.out.println(profile.kernelTime().toNanos());
         }
@@ -41,7 +42,7 @@ class RecordsReplayTest {
                 .mapToLong(kernel -> kernel.getLong(24) - kernel.getLong(16))
                 .sum();
 
-        assertThat(Fake.machine(
+        assertThat(FakeCuda.machine(
                                 new ChildJvm(
                                         Replay.class, records.toAbsolutePath().toString()),
                                 version,
@@ -54,7 +55,7 @@ class RecordsReplayTest {
     @Test
     void replaysWhatTheKitWrites() throws IOException {
         Path records = folder.resolve("records.txt");
-        Fake.machine(ChildJvm.calling(CudaSample.class, "record"), 130101, "")
+        FakeCuda.machine(ChildJvm.calling(CudaSample.class, "record"), 130101, "")
                 .property("gpuprof.cuptiDump", records)
                 .run()
                 .succeeded();

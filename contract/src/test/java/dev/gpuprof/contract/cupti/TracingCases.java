@@ -1,6 +1,7 @@
 package dev.gpuprof.contract.cupti;
 
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
+import static dev.gpuprof.contract.Recordings.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class TracingCases extends OnFake {
     @AfterAll
     static void usedTheRealIteratorIfAskedTo() {
-        assertThat(Fake.calls("real.cuptiActivityGetNextRecord") > 0).isEqualTo(Boolean.getBoolean("test.real"));
+        assertThat(FakeCuda.calls("real.cuptiActivityGetNextRecord") > 0).isEqualTo(Boolean.getBoolean("test.real"));
     }
 
     @Test
@@ -65,10 +66,10 @@ class TracingCases extends OnFake {
 
     @Test
     void survivesMissingNames() {
-        Fake.set("nullSymbols", 1);
+        FakeCuda.set("nullSymbols", 1);
         assertThat(record(() -> launch("late")).kernel("late").launches()).isEqualTo(1);
 
-        Fake.set("nullNames", 1);
+        FakeCuda.set("nullNames", 1);
         GpuProfile nameless = record(() -> launch("late"));
         assertThat(nameless.kernels()).extracting(KernelStats::name).containsExactly("(unnamed kernel)");
         assertThatThrownBy(() -> assertThat(nameless).doesNotLaunch("late")).hasMessageContaining("without a name");
@@ -177,7 +178,7 @@ class TracingCases extends OnFake {
         Runnable copy = () -> Cuda.call("cuMemcpyPeerAsync", 0L, 0L, 0L, 0L, 640L, cuda.stream);
         assertThat(record(copy).bytesWithinDevice()).isEqualTo(640);
 
-        Fake.set("noPeerAccess", 1);
+        FakeCuda.set("noPeerAccess", 1);
         GpuProfile staged = record(copy);
         assertThat(List.of(staged.bytesFromDevice(), staged.bytesToDevice(), staged.bytesWithinDevice()))
                 .containsExactly(640L, 640L, 0L);
@@ -210,7 +211,7 @@ class TracingCases extends OnFake {
     void tellsDevicesApart() {
         GpuProfile profile = record(() -> {
             launch("here");
-            Cuda second = Fake.device(1);
+            Cuda second = FakeCuda.device(1);
             second.launch(second.kernel("there"), 1);
         });
 

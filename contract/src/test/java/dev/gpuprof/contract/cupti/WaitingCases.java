@@ -1,5 +1,6 @@
 package dev.gpuprof.contract.cupti;
 
+import static dev.gpuprof.contract.Recordings.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,7 +20,7 @@ class WaitingCases extends OnFake {
 
     @Test
     void waitsForEveryContextFromAThreadThatHasNone() {
-        Fake.set("lazy", 1);
+        FakeCuda.set("lazy", 1);
 
         GpuProfile profile = record(() -> {
             for (int device = 0; device < 2; device++) {
@@ -34,10 +35,10 @@ class WaitingCases extends OnFake {
 
     @Test
     void waitsForTheContextOfTheStream() {
-        Fake.set("lazy", 1);
+        FakeCuda.set("lazy", 1);
 
         GpuProfile profile = record(() -> {
-            Cuda second = Fake.device(1);
+            Cuda second = FakeCuda.device(1);
             cuda.enter();
             Cuda.call("cuMemcpyDtoDAsync_v2", 0L, 0L, 30L, second.stream);
         });
@@ -47,7 +48,7 @@ class WaitingCases extends OnFake {
 
     @Test
     void leavesADestroyedContextAlone() {
-        Fake.set("lazy", 1);
+        FakeCuda.set("lazy", 1);
 
         GpuProfile profile = record(() -> {
             Cuda own = Cuda.inNewContext(0, "");
@@ -63,8 +64,8 @@ class WaitingCases extends OnFake {
 
     @Test
     void neverDisturbsACapture() {
-        Fake.set("lazy", 1);
-        Fake.set("nonBlocking", 1);
+        FakeCuda.set("lazy", 1);
+        FakeCuda.set("nonBlocking", 1);
         try (GpuRecording recording = GpuRecording.start(IMPATIENT)) {
             launch("before");
             cuda.beginCapture();
@@ -101,7 +102,7 @@ class WaitingCases extends OnFake {
 
     @Test
     void forcesOutWhatHasEnded() {
-        Fake.set("onlyForced", 1);
+        FakeCuda.set("onlyForced", 1);
 
         assertThat(record(() -> launch("held")).launches()).isEqualTo(1);
     }
@@ -133,14 +134,14 @@ class WaitingCases extends OnFake {
 
     @Test
     void alwaysSuppliesABufferButFewLargeOnes() {
-        Fake.set("lazy", 1);
-        Fake.set("bufferPerRecord", 1);
-        int before = Fake.calls("largeBuffer");
+        FakeCuda.set("lazy", 1);
+        FakeCuda.set("bufferPerRecord", 1);
+        int before = FakeCuda.calls("largeBuffer");
 
         GpuProfile profile = record(() -> IntStream.range(0, 200).forEach(i -> launch("k")));
 
         assertThat(profile.launches()).isEqualTo(200);
-        assertThat(Fake.calls("largeBuffer") - before).isBetween(1, 32);
+        assertThat(FakeCuda.calls("largeBuffer") - before).isBetween(1, 32);
     }
 
     @Test
@@ -148,7 +149,9 @@ class WaitingCases extends OnFake {
         record(() -> launch("k"));
         record(() -> launch("k"));
 
-        assertThat(Fake.calls("cuptiSubscribe")).isEqualTo(1);
-        assertThat(Fake.calls("cuptiActivityDisable")).isPositive().isEqualTo(Fake.calls("cuptiActivityEnable"));
+        assertThat(FakeCuda.calls("cuptiSubscribe")).isEqualTo(1);
+        assertThat(FakeCuda.calls("cuptiActivityDisable"))
+                .isPositive()
+                .isEqualTo(FakeCuda.calls("cuptiActivityEnable"));
     }
 }

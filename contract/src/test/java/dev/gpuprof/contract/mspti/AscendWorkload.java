@@ -126,6 +126,11 @@ public final class AscendWorkload implements Workload {
     }
 
     @Override
+    public boolean callsListeners() {
+        return System.getenv("LD_PRELOAD").contains("libmspti.so");
+    }
+
+    @Override
     public boolean hasReturnCodes() {
         return false;
     }

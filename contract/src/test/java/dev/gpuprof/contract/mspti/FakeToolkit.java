@@ -1,57 +1,58 @@
 package dev.gpuprof.contract.mspti;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.gpuprof.contract.Cases;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
 
 /** Sets a child JVM up for one of the toolkits that native/test/mspti builds. */
-record FakeToolkit(Path home, boolean preloaded, String faults) {
+record FakeToolkit(String generation, boolean preloaded, String faults) {
     static FakeToolkit of(String generation) {
-        return new FakeToolkit(Needs.nativeTestFile("mspti/" + generation), false, "");
+        return new FakeToolkit(generation, false, "");
     }
 
     FakeToolkit preloaded(boolean preload) {
-        return new FakeToolkit(home, preload, faults);
+        return new FakeToolkit(generation, preload, faults);
     }
 
     FakeToolkit with(String fault) {
-        return new FakeToolkit(home, preloaded, fault);
+        return new FakeToolkit(generation, preloaded, fault);
     }
 
-    Path library() {
-        return home.resolve("lib64/libmspti.so");
+    private Path home() {
+        return Needs.nativeTestFile("mspti/" + generation);
     }
 
-    FakeToolkit without(String library, Path folder) throws IOException {
+    /** Makes the folder a toolkit's home that lacks this library. */
+    Path homeWithout(String library, Path folder) throws IOException {
         Path libraries = Files.createDirectories(folder.resolve("lib64"));
-        try (Stream<Path> files = Files.list(home.resolve("lib64"))) {
+        try (Stream<Path> files = Files.list(home().resolve("lib64"))) {
             for (Path file : files.filter(each -> !each.endsWith(library)).toList()) {
                 Files.createSymbolicLink(libraries.resolve(file.getFileName()), file);
             }
         }
-        return new FakeToolkit(folder, preloaded, faults);
+        return folder;
     }
 
     ChildJvm setUp(ChildJvm jvm) {
         return jvm.property("gpuprof.backend", "mspti")
                 .property("test.workload", AscendWorkload.class.getName())
-                .variable("ASCEND_HOME_PATH", home)
+                .variable("ASCEND_HOME_PATH", home())
                 .variable("FAKE_MSPTI", faults)
-                .variable("LD_PRELOAD", preloaded ? library() : "");
+                .variable("LD_PRELOAD", preloaded ? home().resolve("lib64/libmspti.so") : "");
     }
 
-    /** A JVM that runs these methods of {@link Scenarios}, in order. */
-    ChildJvm jvm(String... scenarios) {
-        return setUp(new ChildJvm(Scenarios.class, scenarios));
+    /** The cases act as a plain program does, where gpuprof is armed by its first use. */
+    DynamicNode run(Path folder, Class<?>... classes) {
+        return Cases.of(classes).alone().run(toString(), folder, this::setUp);
     }
 
-    /** Passing is silent, so this also shows that nothing reaches standard output. */
-    void passes(String... scenarios) {
-        assertThat(jvm(scenarios).run().succeeded()).isEmpty();
+    @Override
+    public String toString() {
+        return "MSPTI " + generation + (preloaded ? ", preloaded" : "") + (faults.isEmpty() ? "" : ", " + faults);
     }
 }

@@ -2,33 +2,38 @@ package dev.gpuprof.contract.rocprofiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gpuprof.contract.ContractChecks;
-import dev.gpuprof.contract.ContractRunner;
+import dev.gpuprof.contract.Cases;
+import dev.gpuprof.contract.Contract;
+import dev.gpuprof.contract.JmhContract;
 import dev.gpuprof.testkernels.ChildJvm;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.openjdk.jmh.Main;
 
 class RocprofilerContractTest {
+    private static final List<String> SDKS = List.of("0.4", "0.5", "0.6", "1.0");
+
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @ValueSource(strings = {"0.4", "0.5", "0.6", "1.0"})
-    void keepsTheContractThroughJUnit(String sdk) {
-        ContractChecks.throughJUnit(folder, jvm -> FakeRocm.install(jvm, sdk));
+    private DynamicNode on(String sdk, Class<?> cases) {
+        return Cases.of(cases).run("SDK " + sdk, folder, jvm -> FakeRocm.install(jvm, sdk));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"0.4", "0.5", "0.6", "1.0"})
-    void keepsTheContractThroughJmh(String sdk) {
-        String output = ContractChecks.throughJmh(folder, false, jvm -> FakeRocm.install(jvm, sdk));
+    @TestFactory
+    Stream<DynamicNode> keepsTheContractThroughJUnit() {
+        return SDKS.stream().map(sdk -> on(sdk, Contract.class));
+    }
 
-        assertThat(output).containsPattern(":gpu.time +thrpt +2 +15.000 +us/op");
+    @Test
+    void keepsTheContractThroughJmh() {
+        assertThat(JmhContract.check(folder, false, jvm -> FakeRocm.install(jvm, "1.0")))
+                .containsPattern(":gpu.time +thrpt +2 +15.000 +us/op");
     }
 
     @Test
@@ -42,23 +47,16 @@ class RocprofilerContractTest {
         assertThat(outcome.all()).contains("does not wait for its kernels");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"0.4", "0.5", "0.6", "1.0"})
-    void tracesAndCounts(String sdk) {
-        ChildJvm jvm = checks(sdk, TracingChecks.class, CounterChecks.class)
-                .variable("FAKE_ROCM_GPUS", "gfx90a,gfx942,-gfx1100");
-
-        assertThat(jvm.run().succeeded()).contains("contract: 25 of 25 passed");
+    @TestFactory
+    Stream<DynamicNode> tracesAndCounts() {
+        return SDKS.stream().map(sdk -> Cases.of(TracingCases.class, CounterCases.class)
+                .run("SDK " + sdk, folder, jvm -> FakeRocm.install(jvm, sdk)
+                        .variable("FAKE_ROCM_GPUS", "gfx90a,gfx942,-gfx1100")));
     }
 
-    @ParameterizedTest(name = "with the functions of {0}")
-    @ValueSource(strings = {"0.4", "1.0"})
-    void managesCounterConfigs(String sdk) {
-        assertThat(checks(sdk, ConfigChecks.class).run().succeeded()).contains("contract: 4 of 4 passed");
-    }
-
-    private ChildJvm checks(String sdk, Class<?>... classes) {
-        String[] names = Stream.of(classes).map(Class::getName).toArray(String[]::new);
-        return FakeRocm.install(new ChildJvm(ContractRunner.class, names).in(folder), sdk);
+    /** These two name the functions for configs differently. */
+    @TestFactory
+    Stream<DynamicNode> managesCounterConfigs() {
+        return Stream.of("0.4", "1.0").map(sdk -> on(sdk, ConfigCases.class));
     }
 }

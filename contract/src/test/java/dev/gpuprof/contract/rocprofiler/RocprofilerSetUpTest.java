@@ -23,8 +23,8 @@ class RocprofilerSetUpTest {
     @TempDir
     Path folder;
 
-    private ChildJvm scenario(String twist, String sdk) {
-        return FakeRocm.install(new ChildJvm(Scenario.class, twist).in(folder), sdk);
+    private ChildJvm report(SetUpReport report, String sdk) {
+        return FakeRocm.install(new ChildJvm(SetUpReport.class, report.name()).in(folder), sdk);
     }
 
     private Path copy(String file, String into) throws IOException {
@@ -34,25 +34,25 @@ class RocprofilerSetUpTest {
 
     @ParameterizedTest(name = "{2} on {0}")
     @CsvSource(delimiter = '|', textBlock = """
-            0.4 | launches         | no-topology          | No AMD GPU driver was found
-            1.0 | launches         | no-access            | No access to /dev/kfd
-            0.4 | launches         | agents-throw         | cannot list the GPUs: a C++ exception
-            0.4 | launches         | other-profiler       | Another profiler is using rocprofiler-sdk in this process
-            1.0 | launches         | other-profiler       | Another profiler is using rocprofiler-sdk in this process
-            1.0 | launches         | refuses-tracing      | tracing failed with ROCPROFILER_STATUS_ERROR_CONTEXT_INVALID
-            0.6 | late             | open-descriptor      | gpuprof started too late
-            1.0 | lateWithRegister | hidden-descriptor    | gpuprof started too late
-            1.0 | withRegister     | nothing              | read 1
-            0.6 | launches         | hsa-without-register | The ROCm runtime did not connect to rocprofiler-sdk
-            0.6 | calls            | hip-without-register | HIP did not connect to rocprofiler-sdk
-            1.0 | finalized        | nothing              | rocprofiler-sdk has been shut down
-            1.0 | counter          | wrong-power-state    | amd-smi set -g N -l stable_std
-            1.0 | counter          | counters-taken       | Another profiler is collecting counters
-            0.5 | counter          | short-values         | read 100
-            1.0 | counter          | short-values         | counter values that gpuprof cannot read
+            0.4 | LAUNCHES           | no-topology          | No AMD GPU driver was found
+            1.0 | LAUNCHES           | no-access            | No access to /dev/kfd
+            0.4 | LAUNCHES           | agents-throw         | cannot list the GPUs: a C++ exception
+            0.4 | LAUNCHES           | other-profiler       | Another profiler is using rocprofiler-sdk in this process
+            1.0 | LAUNCHES           | other-profiler       | Another profiler is using rocprofiler-sdk in this process
+            1.0 | LAUNCHES           | refuses-tracing      | tracing failed with ROCPROFILER_STATUS_ERROR_CONTEXT_INVALID
+            0.6 | LATE               | open-descriptor      | gpuprof started too late
+            1.0 | LATE_WITH_REGISTER | hidden-descriptor    | gpuprof started too late
+            1.0 | WITH_REGISTER      | nothing              | read 1
+            0.6 | LAUNCHES           | hsa-without-register | The ROCm runtime did not connect to rocprofiler-sdk
+            0.6 | CALLS              | hip-without-register | HIP did not connect to rocprofiler-sdk
+            1.0 | FINALIZED          | nothing              | rocprofiler-sdk has been shut down
+            1.0 | COUNTER            | wrong-power-state    | amd-smi set -g N -l stable_std
+            1.0 | COUNTER            | counters-taken       | Another profiler is collecting counters
+            0.5 | COUNTER            | short-values         | read 100
+            1.0 | COUNTER            | short-values         | counter values that gpuprof cannot read
             """)
-    void copesWithAMisbehavingRocm(String sdk, String twist, String quirk, String expected) {
-        assertThat(scenario(twist, sdk).variable("FAKE_ROCM", quirk).run().succeeded())
+    void copesWithAMisbehavingRocm(String sdk, SetUpReport report, String quirk, String expected) {
+        assertThat(report(report, sdk).variable("FAKE_ROCM", quirk).run().succeeded())
                 .contains(expected);
     }
 
@@ -63,14 +63,15 @@ class RocprofilerSetUpTest {
         "unloadable, cannot be loaded: libfake-aqlprofile.so"
     })
     void refusesAnUnusableLibrary(String sdk, String expected) {
-        assertThat(scenario("launches", sdk).run().succeeded()).contains(expected);
+        assertThat(report(SetUpReport.LAUNCHES, sdk).run().succeeded()).contains(expected);
     }
 
     @Test
     void saysThatTheSdkIsMissing() {
         assumeTrue(!Files.exists(Path.of("/opt/rocm")), "needs a machine without ROCm");
 
-        assertThat(scenario("launches", "elsewhere").run().succeeded()).contains("rocprofiler-sdk is not installed");
+        assertThat(report(SetUpReport.LAUNCHES, "elsewhere").run().succeeded())
+                .contains("rocprofiler-sdk is not installed");
     }
 
     @ParameterizedTest
@@ -82,7 +83,10 @@ class RocprofilerSetUpTest {
         "FAKE_ROCM_GPUS, -gfx90a, rocprofiler-sdk found no GPU"
     })
     void refusesAnEnvironmentThatHidesWork(String variable, String value, String expected) {
-        assertThat(scenario("launches", "1.0").variable(variable, value).run().succeeded())
+        assertThat(report(SetUpReport.LAUNCHES, "1.0")
+                        .variable(variable, value)
+                        .run()
+                        .succeeded())
                 .contains(expected);
     }
 
@@ -90,7 +94,7 @@ class RocprofilerSetUpTest {
     @CsvSource({"0.4, gfx803, no counters for gfx803", "1.0, gfx803, no counters for gfx803", "1.0, gfx1100, read 0.75"
     })
     void offersTheCountersOfTheArchitecture(String sdk, String gpu, String expected) {
-        assertThat(scenario("hitRate", sdk)
+        assertThat(report(SetUpReport.HIT_RATE, sdk)
                         .variable("FAKE_ROCM_GPUS", gpu)
                         .run()
                         .succeeded())
@@ -99,7 +103,7 @@ class RocprofilerSetUpTest {
 
     @Test
     void tracesWithoutCounterDefinitions() {
-        ChildJvm jvm = scenario("counter", "1.0").variable("ROCPROFILER_METRICS_PATH", folder);
+        ChildJvm jvm = report(SetUpReport.COUNTER, "1.0").variable("ROCPROFILER_METRICS_PATH", folder);
 
         assertThat(jvm.run().succeeded())
                 .startsWith("Not measured")
@@ -111,7 +115,7 @@ class RocprofilerSetUpTest {
         copy("runtime/libhsa-runtime64.so.1", "lib");
         Path sdk = copy("0.6/lib/librocprofiler-sdk.so.0", "lib");
 
-        assertThat(scenario("launches", "2.0")
+        assertThat(report(SetUpReport.LAUNCHES, "2.0")
                         .variable("LD_LIBRARY_PATH", sdk.getParent())
                         .run()
                         .succeeded())
@@ -122,7 +126,7 @@ class RocprofilerSetUpTest {
     void namesBothCopiesWhenTheRuntimeUsesAnother() {
         Path other = FakeRocm.file("0.6/lib/librocprofiler-sdk.so.0");
 
-        assertThat(scenario("launches", "1.0")
+        assertThat(report(SetUpReport.LAUNCHES, "1.0")
                         .variable("FAKE_ROCM_OWN_SDK", other)
                         .run()
                         .succeeded())
@@ -132,7 +136,7 @@ class RocprofilerSetUpTest {
     @ParameterizedTest
     @CsvSource({"nothing, no complaint", "hsa-without-register, did not connect"})
     void provesForTheDoctorThatTheRuntimeConnects(String quirk, String expected) {
-        ChildJvm jvm = scenario("prove", "1.0").variable("LD_LIBRARY_PATH", FakeRocm.file("runtime"));
+        ChildJvm jvm = report(SetUpReport.PROVE, "1.0").variable("LD_LIBRARY_PATH", FakeRocm.file("runtime"));
 
         assertThat(jvm.variable("FAKE_ROCM", quirk).run().succeeded()).contains(expected);
     }
@@ -141,12 +145,12 @@ class RocprofilerSetUpTest {
     void countsOpenClWorkOnce() {
         Needs.pocl();
 
-        assertThat(scenario("besideOpenCl", "1.0")
+        assertThat(report(SetUpReport.BESIDE_OPENCL, "1.0")
                         .property("gpuprof.backend", "auto")
                         .run()
                         .succeeded())
                 .isEqualTo("read [fromHip, increment]");
-        assertThat(scenario("openClAlone", "1.0").run().succeeded()).isEqualTo("read 1");
+        assertThat(report(SetUpReport.OPENCL_ALONE, "1.0").run().succeeded()).isEqualTo("read 1");
     }
 
     @Test

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuRecording;
-import dev.gpuprof.contract.ContractRunner;
+import dev.gpuprof.contract.CaseRunner;
 import dev.gpuprof.junit.GpuProfiled;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Cl;
@@ -157,7 +157,7 @@ class FaultsTest {
     @CsvSource({"size=8k, No space left on device", "ro, Read-only file system"})
     void aFullOrReadOnlyResultsFolderFailsTheTestWithTheReason(String mount, String reason, @TempDir Path elsewhere)
             throws Exception {
-        ChildJvm tests = new ChildJvm(ContractRunner.class, Wordy.class.getName())
+        ChildJvm tests = new ChildJvm(CaseRunner.class, Wordy.class.getName())
                 .in(elsewhere)
                 .property("gpuprof.resultsDir", folder);
 

@@ -1,6 +1,7 @@
 package dev.gpuprof.contract.rocprofiler;
 
 import static dev.gpuprof.assertj.GpuAssertions.assertThat;
+import static dev.gpuprof.contract.Recordings.record;
 import static dev.gpuprof.contract.rocprofiler.FakeRocm.hip;
 import static dev.gpuprof.contract.rocprofiler.FakeRocm.launch;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,14 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Runs in a child JVM on each version of the fake SDK. Its kernels take 5 us each. */
-class TracingChecks {
-    private static GpuProfile record(GpuConfig config, Runnable work) {
-        try (GpuRecording recording = GpuRecording.start(config)) {
-            work.run();
-            return recording.profile();
-        }
-    }
-
+class TracingCases {
     @Test
     void listsGpusButNotCpusOrHiddenOnes() {
         List<String> expected = new ArrayList<>(List.of("Fake Instinct (gfx90a)", "Fake Instinct (gfx942)"));

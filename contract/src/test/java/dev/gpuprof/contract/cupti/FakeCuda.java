@@ -1,9 +1,7 @@
 package dev.gpuprof.contract.cupti;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.gpuprof.contract.ContractRunner;
 import dev.gpuprof.contract.CudaWorkload;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Cuda;
@@ -13,19 +11,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The fake driver and CUPTI of native/test/cupti. fake.h describes their options. */
-final class Fake {
+final class FakeCuda {
     private static final Set<String> SET = new HashSet<>();
 
-    private Fake() {}
+    private FakeCuda() {}
 
     static Path folder(String name) {
         return Needs.nativeTestFile("cupti/" + name);
@@ -65,15 +61,6 @@ final class Fake {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** Runs test classes in a child JVM, and requires them all to pass. */
-    static void run(Path folder, UnaryOperator<ChildJvm> setUp, Class<?>... tests) {
-        String[] names = Arrays.stream(tests).map(Class::getName).toArray(String[]::new);
-        assertThat(setUp.apply(new ChildJvm(ContractRunner.class, names).in(folder))
-                        .run()
-                        .succeeded())
-                .matches("contract: ([1-9]\\d*) of \\1 passed");
     }
 
     // The rest is for the child.

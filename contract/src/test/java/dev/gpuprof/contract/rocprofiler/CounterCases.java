@@ -19,7 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Runs in a child JVM on each version of the fake SDK. The values of each instance are in sdk_counters.cpp. */
-class CounterChecks {
+class CounterCases {
     private static final String VALU = "rocprofiler:SQ_INSTS_VALU";
 
     private static GpuConfig counting(String... names) {

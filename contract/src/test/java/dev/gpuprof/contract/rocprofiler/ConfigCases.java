@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
  * The life of counter configs, in a child JVM with one GPU. The fake aborts if one is destroyed twice or under a
  * dispatch, or is used afterwards. No two tests share a set of counters.
  */
-class ConfigChecks {
+class ConfigCases {
     private static final int CACHED = 16;
 
     /** The counter whose value is this number, for every launch. */

@@ -7,20 +7,12 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import org.openjdk.jmh.Main;
 
-/** Holds a back end to the contract, through {@code @GpuProfiled} and through {@code -prof gpu}. */
-public final class ContractChecks {
-    private ContractChecks() {}
-
-    /** @param setUp gives a child JVM its back end, its test.workload and its libraries */
-    public static void throughJUnit(Path folder, UnaryOperator<ChildJvm> setUp) {
-        assertThat(setUp.apply(new ChildJvm(ContractRunner.class).in(folder))
-                        .run()
-                        .succeeded())
-                .contains("contract: 12 of 12 passed");
-    }
+/** Holds a back end to the contract, through {@code -prof gpu}. One version of each vendor's library is enough for that. */
+public final class JmhContract {
+    private JmhContract() {}
 
     /** Returns JMH's output. */
-    public static String throughJmh(Path folder, boolean seesAllCopies, UnaryOperator<ChildJvm> setUp) {
+    public static String check(Path folder, boolean seesAllCopies, UnaryOperator<ChildJvm> setUp) {
         ChildJvm jmh = new ChildJvm(Main.class, "ContractBenchmark -prof gpu -f 1 -wi 0 -i 2 -r 100ms".split(" "))
                 .in(folder)
                 .property("jmh.ignoreLock", true)

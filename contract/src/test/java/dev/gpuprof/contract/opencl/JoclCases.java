@@ -1,5 +1,6 @@
-package dev.gpuprof.contract;
+package dev.gpuprof.contract.opencl;
 
+import dev.gpuprof.contract.PinnedArrayCases;
 import dev.gpuprof.testkernels.Cl;
 import org.jocl.CL;
 import org.jocl.Pointer;

@@ -2,21 +2,23 @@ package dev.gpuprof.contract.mspti;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gpuprof.contract.Cases;
 import dev.gpuprof.testkernels.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever is wrong with the installation, the message says so and the JVM exits with 0. */
-class MsptiLoadingTest {
+class MsptiSetUpTest {
     @TempDir
     Path folder;
 
-    private static String refusal(ChildJvm jvm) {
-        return jvm.run().succeeded();
+    private static ChildJvm report(FakeToolkit toolkit) {
+        return toolkit.setUp(new ChildJvm(SetUpReport.class));
     }
 
     @ParameterizedTest
@@ -27,7 +29,10 @@ class MsptiLoadingTest {
         "libascend_hal.so, The Ascend driver cannot be used ("
     })
     void namesAMissingLibrary(String library, String message) throws IOException {
-        assertThat(refusal(FakeToolkit.of("26.1").without(library, folder).jvm("printRefusal")))
+        FakeToolkit toolkit = FakeToolkit.of("26.1");
+        ChildJvm jvm = report(toolkit).variable("ASCEND_HOME_PATH", toolkit.homeWithout(library, folder));
+
+        assertThat(jvm.run().succeeded())
                 .startsWith("Cannot start recording: No GPU back end is usable.")
                 .contains("mspti: " + message);
     }
@@ -44,7 +49,7 @@ class MsptiLoadingTest {
             later | kernelSize=64   | records of kind 2 have 64 bytes, not 56.
             """)
     void refusesWhatItCannotTrust(String generation, String fault, String message) {
-        assertThat(refusal(FakeToolkit.of(generation).with(fault).jvm("printRefusal")))
+        assertThat(report(FakeToolkit.of(generation).with(fault)).run().succeeded())
                 .contains(message);
     }
 
@@ -55,33 +60,54 @@ class MsptiLoadingTest {
         "PROFILER_SAMPLECONFIG, {}, CANN's own profiler is on (PROFILER_SAMPLECONFIG is set)"
     })
     void explainsTheEnvironment(String variable, String value, String message) {
-        assertThat(refusal(FakeToolkit.of("26.1").jvm("printRefusal").variable(variable, value)))
+        assertThat(report(FakeToolkit.of("26.1"))
+                        .variable(variable, value)
+                        .run()
+                        .succeeded())
                 .contains(message);
     }
 
-    @Test
-    void doesNotTakeAMissingFileForAPreload() {
-        ChildJvm jvm = FakeToolkit.of("26.1")
-                .jvm("refusesWhatNeedsThePreload")
-                .variable("LD_PRELOAD", folder.resolve("libmspti.so"));
-
-        assertThat(jvm.run().succeeded()).isEmpty();
+    @TestFactory
+    DynamicNode doesNotTakeAMissingFileForAPreload() {
+        return Cases.of(NotPreloadedCases.class).alone().run("MSPTI 26.1", folder, jvm -> FakeToolkit.of("26.1")
+                .setUp(jvm)
+                .variable("LD_PRELOAD", folder.resolve("libmspti.so")));
     }
 
-    @Test
-    void doesNotTakeALateLoadForAPreload() {
-        FakeToolkit.of("26.1").passes("refusesHooksWithoutAPreload");
+    @TestFactory
+    DynamicNode doesNotTakeALateLoadForAPreload() {
+        return FakeToolkit.of("26.1").run(folder, SetUpCases.LateLoad.class);
     }
 
-    @Test
-    void waitsForAnotherSubscriberToLeave() {
-        FakeToolkit.of("26.1").passes("startsOnceTheOtherSubscriberHasLeft");
+    @TestFactory
+    DynamicNode waitsForAnotherSubscriberToLeave() {
+        return FakeToolkit.of("26.1").run(folder, SetUpCases.EarlierSubscriber.class);
     }
 
-    @Test
-    void isFoundByAutoAndNeedsNoVersion() {
-        ChildJvm jvm = FakeToolkit.of("later").with("version=0").jvm("countsAndTimesKernels");
+    @TestFactory
+    DynamicNode countsKernelsThatWereRegisteredBeforeItWasLoaded() {
+        return FakeToolkit.of("26.1").run(folder, SetUpCases.EarlierKernels.class);
+    }
 
-        assertThat(jvm.property("gpuprof.backend", "auto").run().succeeded()).isEmpty();
+    @TestFactory
+    DynamicNode refusesWhen83CannotKnowTheDevice() {
+        return FakeToolkit.of("8.3").preloaded(true).run(folder, SetUpCases.EarlierDevice.class);
+    }
+
+    @TestFactory
+    DynamicNode mapsVisibleDevices() {
+        FakeToolkit toolkit = FakeToolkit.of("26.1").preloaded(true).with("devices=4");
+
+        return Cases.of(SetUpCases.VisibleDevices.class).alone().run(toolkit.toString(), folder, jvm -> toolkit.setUp(
+                        jvm)
+                .variable("ASCEND_RT_VISIBLE_DEVICES", "1,3"));
+    }
+
+    @TestFactory
+    DynamicNode isFoundByAutoAndNeedsNoVersion() {
+        FakeToolkit toolkit = FakeToolkit.of("later").with("version=0");
+
+        return Cases.of(KernelCases.class).alone().run(toolkit.toString(), folder, jvm -> toolkit.setUp(jvm)
+                .property("gpuprof.backend", "auto"));
     }
 }

@@ -1,0 +1,100 @@
+package dev.gpuprof.contract.mspti;
+
+import static dev.gpuprof.assertj.GpuAssertions.assertThat;
+import static dev.gpuprof.contract.Recordings.record;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.jna.Callback;
+import com.sun.jna.Pointer;
+import dev.gpuprof.Gpu;
+import dev.gpuprof.GpuConfig;
+import dev.gpuprof.GpuProfile;
+import dev.gpuprof.GpuRegion;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Each needs a JVM of its own, in which MSPTI or other code behaves oddly. */
+final class MishapCases {
+    private MishapCases() {}
+
+    static class NoApiRecords extends OnFake {
+        @Test
+        void refusesToGuessBetweenRegions() {
+            AscendWorkload npu = new AscendWorkload(false);
+            GpuProfile profile = record(() -> {
+                try (GpuRegion first = Gpu.region("first")) {
+                    CompletableFuture.runAsync(() -> {
+                                try (GpuRegion second = Gpu.region("second")) {
+                                    npu.launch("spin");
+                                }
+                            })
+                            .join();
+                }
+            });
+
+            assertThatThrownBy(profile::launches).hasMessageContaining("MSPTI did not say which thread");
+        }
+    }
+
+    static class LaterGeneration extends OnFake {
+        @Test
+        void seesCopiesPastTheHooks() {
+            AscendWorkload npu = device();
+
+            assertThatThrownBy(record(() -> npu.copyToDevice(64))::bytesToDevice)
+                    .hasMessageContaining("at least 64");
+        }
+
+        @Test
+        void reportsDroppedRecords() {
+            AscendWorkload npu = device();
+            npu.register("dropped", 1000);
+
+            assertThatThrownBy(record(() -> npu.launch("dropped"))::launches)
+                    .hasMessageContaining("MSPTI dropped 1 records");
+        }
+    }
+
+    static class Silent extends OnFake {
+        @Test
+        void failsATimeLimitWithoutKernels() {
+            AscendWorkload npu = device();
+            GpuProfile profile = record(() -> npu.launch("spin"));
+
+            assertThatThrownBy(() -> assertThat(profile).kernelTime().isLessThan(Duration.ofSeconds(1)))
+                    .hasMessageContaining("activity");
+        }
+    }
+
+    static class RawTicks extends OnFake {
+        @Test
+        void countsKernelsWithoutTimes() {
+            AscendWorkload npu = device();
+            GpuProfile profile = record(() -> launch(npu, "spin", 2));
+
+            assertThat(profile).launches().isEqualTo(2);
+            assertThatThrownBy(profile::kernelTime).hasMessageContaining("no time for 2 of 2 launches");
+        }
+    }
+
+    static class ReplacedCallbacks extends OnFake {
+        public interface BufferCallback extends Callback {
+            void invoke(Pointer buffer, Pointer size, Pointer more);
+        }
+
+        private static final BufferCallback IGNORING = (buffer, size, more) -> {};
+
+        @Test
+        void noticesReplacedBufferCallbacks() {
+            AscendWorkload npu = device();
+
+            assertThatThrownBy(() -> record(GpuConfig.defaults().withFlushPeriod(Duration.ofHours(1)), () -> {
+                        npu.launch("spin");
+                        mspti("msptiActivityRegisterCallbacks", IGNORING, IGNORING);
+                    }))
+                    .hasMessageContaining("has replaced its buffer callbacks");
+        }
+    }
+}
