@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.sun.jna.NativeLibrary;
 import dev.gpuprof.Gpu;
 import dev.gpuprof.GpuConfig;
 import dev.gpuprof.GpuProfile;
@@ -26,74 +27,126 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Exact counts in bounded memory. These are the short forms; scripts/stress sets test.stress for the long ones. */
 class LoadTest {
     static final boolean FULL = Boolean.getBoolean("test.stress");
 
+    /** Half of the smallest leak that must be caught. */
+    private static final int MOST_BYTES_PER_LAUNCH = 20;
+
+    private static final int LAUNCHES_PER_TENTH = FULL ? 1_000_000 : 32_000;
+    private static final int THREADS = 16;
+
     @BeforeEach
     void needsPocl() {
         Needs.pocl();
     }
 
-    private static String run(String method) {
+    /** @param device PoCL's: "basic" ends a kernel inside its launch, and "pthread" queues it as a GPU does */
+    private static String run(String method, String device) {
         // The heap is touched at once, so that resident memory shows leaks and not the collector's habits.
         String output = ChildJvm.calling(LoadTest.class, method)
                 .option("-Xmx64m")
                 .option("-Xms64m")
                 .option("-XX:+AlwaysPreTouch")
                 .property("test.stress", FULL)
-                .variable("POCL_DEVICES", method.equals("manyThreads") ? "pthread" : "basic")
+                .variable("POCL_DEVICES", device)
                 .run()
                 .succeeded();
-        System.out.println(method + ": " + output);
+        System.out.println(method + " on " + device + ": " + output.replace('\n', ' '));
         return output;
     }
 
+    /** The bytes in use after each tenth of a load, which must end within 10% of where they began. */
+    private static long[] steadyMemory(String load, String device) {
+        long[] bytes = run(load, device).lines().mapToLong(Long::parseLong).toArray();
+        assertThat(bytes).hasSize(10);
+        assertThat(bytes[9]).isCloseTo(bytes[0], withinPercentage(10));
+        return bytes;
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"manyLaunches", "manyThreads", "manyRecordings"})
+    @CsvSource({"manyLaunches, pthread", "manyLaunches, basic", "manyThreads, pthread"})
+    void aLaunchLeavesNothingBehind(String load, String device) {
+        long[] bytes = steadyMemory(load, device);
+
+        // A leak grows in every tenth, and a buffer only in those where it reaches a new size.
+        long medianGrowth = IntStream.range(1, 10)
+                .mapToLong(i -> bytes[i] - bytes[i - 1])
+                .sorted()
+                .toArray()[4];
+        assertThat(medianGrowth / LAUNCHES_PER_TENTH)
+                .as("bytes left by a launch")
+                .isLessThan(MOST_BYTES_PER_LAUNCH);
+    }
+
+    /** The idle driver's launches are so many that a leak of a few bytes for each is over the 10%. */
+    @ParameterizedTest
+    @ValueSource(strings = {"manyIdleLaunches", "manyRecordings"})
     void tenTimesTheLoadTakesTheSameMemory(String load) {
-        String[] kilobytes = run(load).split(" ");
-
-        assertThat(Long.parseLong(kilobytes[1])).isCloseTo(Long.parseLong(kilobytes[0]), withinPercentage(10));
+        steadyMemory(load, "basic");
     }
 
-    /** Prints the resident kilobytes after the first tenth, and at the end. */
     private static void inTenths(Runnable tenth) throws IOException {
-        tenth.run();
-        String early = resident();
-        IntStream.range(1, 10).forEach(i -> tenth.run());
-        System.out.println(early + " " + resident());
+        for (int i = 0; i < 10; i++) {
+            tenth.run();
+            System.out.println(bytesInUse());
+        }
     }
 
-    private static String resident() throws IOException {
-        return Files.readString(Path.of("/proc/self/status")).replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1");
+    /** Resident memory, and the live objects that the touched heap hides from it. */
+    private static long bytesInUse() throws IOException {
+        System.gc();
+        long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        // Otherwise a leak would first fill the free pages that PoCL's compiler has left.
+        NativeLibrary.getProcess().getFunction("malloc_trim").invokeInt(new Object[] {0L});
+        String status = Files.readString(Path.of("/proc/self/status"));
+        return heap + 1024 * Long.parseLong(status.replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1"));
+    }
+
+    /** Its list of activities is full within the first tenth. */
+    private static GpuRecording startRecording() {
+        return GpuRecording.start(GpuConfig.defaults().withActivityLimit(10_000));
     }
 
     static void manyLaunches() throws IOException {
-        int tenth = FULL ? 1_000_000 : 200_000;
-        GpuRecording recording = GpuRecording.start(GpuConfig.defaults());
+        GpuRecording recording = startRecording();
         LaunchLoop loop = new LaunchLoop(false);
-        inTenths(() -> loop.run(tenth, 100));
-        assertThat(recording.profile().launches()).isEqualTo(loop.count()).isEqualTo(10L * tenth);
+        inTenths(() -> loop.run(LAUNCHES_PER_TENTH, 100));
+        assertThat(recording.profile().launches()).isEqualTo(loop.count()).isEqualTo(10L * LAUNCHES_PER_TENTH);
         assertThat(recording.profile().busyTime()).isEqualTo(recording.profile().kernelTime());
     }
 
     static void manyThreads() throws IOException {
-        int each = FULL ? 62_500 : 1000;
-        GpuRecording recording = GpuRecording.start(GpuConfig.defaults());
+        GpuRecording recording = startRecording();
         List<LaunchLoop> loops =
-                Stream.generate(() -> new LaunchLoop(false)).limit(16).toList();
-        ExecutorService threads = Executors.newFixedThreadPool(16);
+                Stream.generate(() -> new LaunchLoop(false)).limit(THREADS).toList();
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
         inTenths(() -> loops.stream()
-                .map(loop -> CompletableFuture.runAsync(() -> loop.run(each, 100), threads))
+                .map(loop -> CompletableFuture.runAsync(() -> loop.run(LAUNCHES_PER_TENTH / THREADS, 100), threads))
                 .toList()
                 .forEach(CompletableFuture::join));
         threads.shutdown();
         assertThat(recording.profile().launches())
                 .isEqualTo(loops.stream().mapToLong(LaunchLoop::count).sum())
-                .isEqualTo(160L * each);
+                .isEqualTo(10L * LAUNCHES_PER_TENTH);
+    }
+
+    static void manyIdleLaunches() throws IOException {
+        int batch = 5000;
+        int batches = FULL ? 2000 : 60;
+        GpuRecording recording = startRecording();
+        inTenths(() -> IntStream.range(0, batches).forEach(i -> {
+            IdleDriver.launch(batch, false);
+            // This driver can outrun the drain thread, and fill the buffer.
+            recording.profile();
+        }));
+        assertThat(recording.profile().launches()).isEqualTo(10L * batches * batch);
+        assertThat(recording.profile().busyTime())
+                .isEqualTo(IdleDriver.KERNEL_TIME.multipliedBy(10L * batches * batch));
     }
 
     static void manyRecordings() throws IOException {
@@ -109,7 +162,7 @@ class LoadTest {
 
     @Test
     void aStalledDrainLosesNothingWithinTheBufferAndReportsTheRest() {
-        assertThat(run("stall")).startsWith("5001 Not measured: launches. 1 record was lost");
+        assertThat(run("stall", "basic")).startsWith("5001 Not measured: launches. 1 record was lost");
     }
 
     static void stall() {
