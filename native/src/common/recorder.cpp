@@ -192,7 +192,7 @@ int Recorder::open(const Options& spec, Upcall java) {
     if (recording->backlogPatienceNanos() != 0) backlog_.reset();
     const int slot = slots_.add(std::move(recording), spec.number("exclusive") != 0, order_);
     updateWanted();
-    drainSignal_.raise();  // its flush period may be the shortest
+    drainSignal_.endWait();  // its flush period may be the shortest
     return slot;
 }
 
