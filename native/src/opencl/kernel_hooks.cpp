@@ -58,7 +58,7 @@ cl_int launch(const Dispatch& next, cl_command_queue queue, cl_kernel kernel, cl
               const size_t* local, cl_event* event, const Enqueue& enqueue) {
     if (!recorder().wants(Domain::Kernel)) return enqueue(event);
     const KernelIdentity identity = programs().identify(next, kernel);
-    if (identity.name == kNoName) return enqueue(event);
+    if (!identity) return enqueue(event);
     Record record = newRecord(Kind::Kernel, identity.name);
     record.detail = identity.variant;
     // With bad dimensions the driver refuses without reading the arrays, and so must we.

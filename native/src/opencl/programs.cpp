@@ -41,7 +41,7 @@ std::string Programs::describe(cl_program program) {
     return found->second.options.empty() ? label : label + (" " + found->second.options);
 }
 
-KernelIdentity Programs::identify(const Dispatch& cl, cl_kernel kernel) noexcept {
+KernelIdentity Programs::lookUp(const Dispatch& cl, cl_kernel kernel) noexcept {
     if (kernel == nullptr) return {};
     KernelIdentity identity{};
     shielded([&] {
@@ -63,7 +63,7 @@ KernelIdentity Programs::identify(const Dispatch& cl, cl_kernel kernel) noexcept
 
 void Programs::forget(cl_kernel kernel) {
     const std::lock_guard lock(mutex_);
-    kernels_.erase(kernel);
+    if (kernels_.erase(kernel) != 0) recent_.forgetAll();
 }
 
 }  // namespace gpuprof::opencl

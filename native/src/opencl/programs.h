@@ -9,6 +9,7 @@
 #include "common/record.h"
 #include "common/support.h"
 #include "opencl/dispatch.h"
+#include "opencl/recent_handles.h"
 
 namespace gpuprof::opencl {
 
@@ -25,6 +26,8 @@ private:
 struct KernelIdentity {
     NameId name;
     NameId variant;
+
+    explicit operator bool() const { return name != 0; }
 };
 
 class Programs {
@@ -36,8 +39,10 @@ public:
     // Such as: program 9ae16a3b -DN=4
     std::string describe(cl_program program);
 
-    // Asks the driver once for each kernel object. The name is kNoName for a handle that is no kernel.
-    KernelIdentity identify(const Dispatch& cl, cl_kernel kernel) noexcept;
+    // Asks the driver once for each kernel object. It is false for a handle that is no kernel.
+    KernelIdentity identify(const Dispatch& cl, cl_kernel kernel) noexcept {
+        return recent_.find(kernel, [&] { return lookUp(cl, kernel); });
+    }
     // Call before any release: the handle may be reused.
     void forget(cl_kernel kernel);
 
@@ -47,6 +52,9 @@ private:
         std::string options;
     };
 
+    KernelIdentity lookUp(const Dispatch& cl, cl_kernel kernel) noexcept;
+
+    RecentHandles<cl_kernel, KernelIdentity> recent_;
     std::mutex mutex_;
     std::unordered_map<cl_program, Program> programs_;
     std::unordered_map<cl_kernel, KernelIdentity> kernels_;

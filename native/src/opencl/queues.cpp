@@ -29,6 +29,7 @@ Queue* Queues::insert(const Dispatch& cl, cl_command_queue handle, bool adopted)
 void Queues::retire(std::unordered_map<cl_command_queue, Entry>::iterator entry) {
     if (!entry->second.queue->isIdle()) released_.push_back(entry->second.queue);
     live_.erase(entry);
+    recent_.forgetAll();
 }
 
 void Queues::add(const Dispatch& cl, cl_command_queue handle, std::optional<Disguise> disguise) {
@@ -65,7 +66,7 @@ bool Queues::release(cl_command_queue handle) {
     return !queue->isAdopted();
 }
 
-Queue* Queues::find(const Dispatch& cl, cl_command_queue handle) noexcept {
+Queue* Queues::lookUp(const Dispatch& cl, cl_command_queue handle) noexcept {
     Queue* queue = nullptr;
     shielded([&] {
         {

@@ -10,6 +10,7 @@
 
 #include "common/support.h"
 #include "opencl/queue.h"
+#include "opencl/recent_handles.h"
 
 namespace gpuprof::opencl {
 
@@ -26,7 +27,9 @@ public:
     bool release(cl_command_queue handle);
 
     // Null for a handle that is no queue. Valid while the application holds the queue.
-    Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept;
+    Queue* find(const Dispatch& cl, cl_command_queue handle) noexcept {
+        return recent_.find(handle, [&] { return lookUp(cl, handle); });
+    }
     // Those with unsettled commands, released ones included.
     std::vector<std::shared_ptr<Queue>> busy();
 
@@ -39,9 +42,11 @@ private:
         uint64_t references;
     };
 
+    Queue* lookUp(const Dispatch& cl, cl_command_queue handle) noexcept;
     Queue* insert(const Dispatch& cl, cl_command_queue handle, bool adopted);
     void retire(std::unordered_map<cl_command_queue, Entry>::iterator entry);
 
+    RecentHandles<cl_command_queue, Queue*> recent_;
     std::mutex mutex_;
     std::unordered_map<cl_command_queue, Entry> live_;
     std::vector<std::shared_ptr<Queue>> released_;
