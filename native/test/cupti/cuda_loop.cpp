@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <mutex>
 
 extern "C" {
 int cuInit(unsigned);
@@ -58,5 +59,7 @@ extern "C" int cuda_launch(int64_t launches, int byHand) {
         status = cuLaunchKernel("_Z5scalePfi", 1, 1, 1, 64, 1, 1, 0, stream, nullptr, nullptr);
         if (i % 100 == 0) cuStreamSynchronize(stream);
     }
+    static std::mutex flushing;
+    const std::lock_guard lock(flushing);
     return status != 0 || byHand == 0 ? status : callCupti("cuptiActivityFlushAll", 0U);
 }

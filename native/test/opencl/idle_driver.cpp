@@ -100,10 +100,10 @@ const cl_icd_dispatch* layerOver(const cl_icd_dispatch& below, const char* libra
 
 }  // namespace
 
-// It waits after every 100 launches, and at the end. Unless gpuprof is armed, the layer stays out of the way.
+// It waits after every 100 launches, and at the end. With no library, it calls the driver directly.
 GPUPROF_EXPORT void idle_launch(const char* library, int64_t launches, int withDistinctNames) {
     static const cl_icd_dispatch below = driver();
-    static const cl_icd_dispatch* const layer = layerOver(below, library);
+    static const cl_icd_dispatch* const layer = *library != 0 ? layerOver(below, library) : &below;
     thread_local cl_command_queue ownQueue = layer->clCreateCommandQueue(nullptr, nullptr, 0, nullptr);
     cl_command_queue queue = ownQueue;
     const size_t items = 64;

@@ -11,7 +11,7 @@ public final class Measure {
 
     public static void main(String[] arguments) throws Exception {
         switch (arguments[0]) {
-            case "launch" -> LaunchOverhead.measure();
+            case "launch" -> LaunchOverhead.measure(List.of(arguments).subList(1, arguments.length));
             case "stream" -> FixedCosts.stream();
             case "startup" -> FixedCosts.startup();
             case "simulator" -> SimulatorOverhead.measure();

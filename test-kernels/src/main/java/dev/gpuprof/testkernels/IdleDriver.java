@@ -13,10 +13,18 @@ public final class IdleDriver {
     private IdleDriver() {}
 
     public static void launch(long launches, boolean withDistinctNames) {
+        launchThrough(layer(), launches, withDistinctNames);
+    }
+
+    public static void launchWithoutGpuprof(long launches) {
+        launchThrough("", launches, false);
+    }
+
+    private static void launchThrough(String layer, long launches, boolean withDistinctNames) {
         NativeLibrary.getInstance(
                         Needs.nativeTestFile("opencl/libidle-driver.so").toString())
                 .getFunction("idle_launch")
-                .invokeVoid(new Object[] {layer(), launches, withDistinctNames ? 1 : 0});
+                .invokeVoid(new Object[] {layer, launches, withDistinctNames ? 1 : 0});
     }
 
     /** Finds gpuprof's library as a loader does. Arming sets the variable in native code, where Java does not see it. */
