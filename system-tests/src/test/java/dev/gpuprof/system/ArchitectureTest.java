@@ -62,6 +62,19 @@ class ArchitectureTest {
     }
 
     @Test
+    void theNativeCoreIncludesNoBackEnd() throws IOException {
+        List<String> includes = new ArrayList<>();
+        try (Stream<Path> files = Files.list(Path.of("../native/src/common"))) {
+            for (Path file : files.toList()) {
+                Files.readAllLines(file).stream()
+                        .filter(line -> line.startsWith("#include \""))
+                        .forEach(includes::add);
+            }
+        }
+        assertThat(includes).isNotEmpty().allMatch(line -> line.startsWith("#include \"common/"));
+    }
+
+    @Test
     void modulesDependOneWay() {
         Architectures.layeredArchitecture()
                 .consideringOnlyDependenciesInAnyPackage("dev.gpuprof..")
