@@ -12,7 +12,10 @@ final class CounterTally {
     boolean isRatio;
     double numerator;
     double denominator;
+    /** What each line's own instructions counted. These add up to the sum. */
     final Map<SourceLine, Long> lines = new HashMap<>();
+    /** What the functions that a line calls counted. Their own lines have it too. */
+    final Map<SourceLine, Long> inCallees = new HashMap<>();
 
     CounterTally(int name) {
         this.name = name;
@@ -20,7 +23,8 @@ final class CounterTally {
 
     void add(RecordView record) {
         if (record.kind() == RecordView.LINE_COUNTER) {
-            lines.merge(SourceLine.of(record), record.amount(), Long::sum);
+            Map<SourceLine, Long> counts = record.has(RecordView.IN_CALLEES) ? inCallees : lines;
+            counts.merge(SourceLine.of(record), record.amount(), Long::sum);
             return;
         }
         launches++;
@@ -40,5 +44,6 @@ final class CounterTally {
         numerator += other.numerator;
         denominator += other.denominator;
         other.lines.forEach((line, count) -> lines.merge(line, count, Long::sum));
+        other.inCallees.forEach((line, count) -> inCallees.merge(line, count, Long::sum));
     }
 }

@@ -19,6 +19,9 @@ public final class RecordView {
     public static final int RATIO = 16;
     public static final int CHECKED = 32;
     public static final int WHILE_MUTED = 64;
+    public static final int IN_CALLEES = 128;
+    public static final int READ_BEFORE_SWAP = 256;
+    public static final int REFUSAL = 512;
 
     /** The status of an API call whose vendor does not tell how it ended. */
     public static final int NO_RETURN_CODE = Integer.MIN_VALUE;

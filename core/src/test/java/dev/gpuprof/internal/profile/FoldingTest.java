@@ -3,10 +3,12 @@ package dev.gpuprof.internal.profile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.gpuprof.internal.shim.RecordView;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -94,6 +96,28 @@ class FoldingTest {
             assertThat(parts[0].percentile(percent))
                     .isCloseTo(nanos[(percent * count + 99) / 100 - 1], withinPercentage(1));
         }
+    }
+
+    @Test
+    void theCountsOfCalleesStayApartFromALinesOwn() {
+        CounterTally launch = new CounterTally(0);
+        launch.add(lineCount(3, 256, 0));
+        launch.add(lineCount(9, 64, 0));
+        launch.add(lineCount(9, 256, 128));
+        CounterTally twice = new CounterTally(0);
+        twice.add(launch);
+        twice.add(launch);
+
+        assertThat(twice.lines).isEqualTo(Map.of(new SourceLine(0, 0, 3), 512L, new SourceLine(0, 0, 9), 128L));
+        assertThat(twice.inCallees).isEqualTo(Map.of(new SourceLine(0, 0, 9), 512L));
+    }
+
+    // As record.h lays it out.
+    private static RecordView lineCount(int line, long amount, long flags) {
+        long[] words = new long[RecordView.WORDS];
+        words[56 / 8] = amount;
+        words[152 / 8] = line | (long) RecordView.LINE_COUNTER << 32 | flags << 48;
+        return new RecordView(words, 0);
     }
 
     @Test
