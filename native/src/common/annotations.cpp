@@ -37,6 +37,12 @@ Record lineCount(const Record& launch, std::string_view counter, uint64_t value,
     return record;
 }
 
+Record calleesCount(const Record& launch, std::string_view counter, uint64_t value, Place place) {
+    Record record = lineCount(launch, counter, value, place);
+    record.flags |= flag::kInCallees;
+    return record;
+}
+
 Record ratio(const Record& launch, std::string_view counter, double numerator, double denominator) {
     Record record = about(launch, Kind::Counter, NameUse::Fixed, counter);
     record.flags |= flag::kRatio;

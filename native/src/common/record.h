@@ -80,6 +80,9 @@ constexpr uint16_t kRatio = 16;        // a Counter that does not add up
 constexpr uint16_t kChecked = 32;      // the kernel ran under the error checks
 // A Release that came while the recording was muted. It counts only if the allocation did.
 constexpr uint16_t kWhileMuted = 64;
+constexpr uint16_t kInCallees = 128;       // a LineCounter of what the functions that the line calls have counted
+constexpr uint16_t kReadBeforeSwap = 256;  // a KernelError: a race between a plain read and a compare-and-swap
+constexpr uint16_t kRefusal = 512;         // a KernelError: the simulator gave up on the launch
 }  // namespace flag
 
 // The status of an API call whose vendor does not tell how it ended.

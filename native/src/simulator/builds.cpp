@@ -1,15 +1,19 @@
-// The optimiser turns plain idioms such as x<0?-x:x into intrinsics that the interpreter lacks. Such a
-// program builds, but its kernel cannot be created, and the reason goes only to standard error.
+// Turns what Oclgrind builds into code that its interpreter runs faithfully, or that is refused in words.
 #include "simulator/builds.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
+#include <map>
 #include <ostream>
 #include <sstream>
 
 #include "common/recorder.h"
 #include "simulator/plugin.h"
+#include "simulator/program_code.h"
 #include "simulator/scheduler.h"
+#include "simulator/simulator_limits.h"
+#include "simulator/vector_stores.h"
 
 namespace gpuprof::simulator {
 namespace {
@@ -17,51 +21,116 @@ namespace {
 using opencl::queryText;
 using Notify = void(CL_CALLBACK*)(cl_program, void*);
 
-// The odd spacing marks the option as ours, so that it can be hidden from the application.
+// The odd spacing marks the options as ours, so that they can be hidden from the application.
 constexpr std::string_view kUnoptimised = "   -cl-opt-disable ";
+constexpr std::string_view kOptimisedLater = "   -disable-llvm-passes ";
 
 std::vector<std::string> kernelNames(cl_program program) {
     return split(queryText(driver().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';');
 }
 
-// Why Oclgrind cannot make this kernel, or an empty text.
-std::string refusalOf(cl_program program, const std::string& name) {
-    std::stringbuf printed;
-    std::ostream* errors = plugin().isAttached() ? oclgrind().standardError : nullptr;
-    std::streambuf* original = errors != nullptr ? errors->rdbuf(&printed) : nullptr;
-    cl_kernel kernel = driver().clCreateKernel(program, name.c_str(), nullptr);
-    if (errors != nullptr) errors->rdbuf(original);
-    if (kernel == nullptr) {
-        const std::string reason = fatalReason(printed.str());
-        return reason.empty() ? "no reason given" : reason;
+// The kernels that Oclgrind cannot make, with the limit that each exceeds. It tells only standard error why.
+std::map<std::string, std::string> unmakeableKernels(cl_program program) {
+    std::map<std::string, std::string> limits;
+    for (const std::string& name : kernelNames(program)) {
+        std::stringbuf printed;
+        std::ostream* errors = plugin().isAttached() ? oclgrind().standardError : nullptr;
+        std::streambuf* original = errors != nullptr ? errors->rdbuf(&printed) : nullptr;
+        cl_kernel kernel = driver().clCreateKernel(program, name.c_str(), nullptr);
+        if (errors != nullptr) errors->rdbuf(original);
+        if (kernel != nullptr) {
+            driver().clReleaseKernel(kernel);
+        } else {
+            const std::string reason = fatalReason(printed.str());
+            limits[name] = reason.empty() ? "no reason given" : limitBehind(reason);
+        }
     }
-    driver().clReleaseKernel(kernel);
-    return "";
+    return limits;
 }
 
-// Returns whether the kernel cannot be made. The application is then told only that its name is invalid.
-bool reportIfRefused(cl_program program, const std::string& name) {
-    const std::string reason = refusalOf(program, name);
-    if (reason.empty()) return false;
-    recorder().distrust(BackendId::Simulator, Domain::Kernel,
-                        "Oclgrind cannot run kernel \"" + name + "\" (" + reason +
-                            "). Avoid the feature, or test this kernel on hardware.");
-    return true;
+// For any program that can make kernels. One that cannot be made becomes one whose launches are refused, since many
+// applications would crash on a null kernel.
+void finishProgram(cl_program program) {
+    if (!plugin().isAttached()) return;
+    ProgramCode code(program);
+    bool isChanged = false;
+    for (const auto& [name, limit] : unmakeableKernels(program)) isChanged = code.refuse(name, limit) || isChanged;
+    for (const Ref function : code.functions()) isChanged = joinVectorStores(function) || isChanged;
+    if (!isChanged) return;
+    code.changed();
+    unmakeableKernels(program);  // makes the tables anew, for kernels that the application still holds
+}
+
+class Build {
+public:
+    Build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options)
+        : program_(program), count_(count), devices_(devices), options_(options != nullptr ? options : "") {}
+
+    cl_int run() {
+        cl_int status = compile("");
+        if (status != CL_SUCCESS) return status;
+        // The optimiser turns plain idioms such as x<0?-x:x into intrinsics that the interpreter lacks.
+        if (!unmakeableKernels(program_).empty()) {
+            status = compile(kUnoptimised);
+        } else if (plugin().isAttached() && hasSource() && ProgramCode::canOptimise()) {
+            status = avoidWrongCode();
+        }
+        if (status == CL_SUCCESS) finishProgram(program_);
+        return status;
+    }
+
+private:
+    cl_int compile(std::string_view ownOptions) {
+        const std::string all = options_ + std::string(ownOptions);
+        return driver().clBuildProgram(program_, count_, devices_, all.c_str(), nullptr, nullptr);
+    }
+
+    bool hasSource() const { return !queryText(driver().clGetProgramInfo, program_, CL_PROGRAM_SOURCE).empty(); }
+
+    // Running the optimiser ourselves lets it spare single functions, so that the others keep their counters.
+    cl_int avoidWrongCode() {
+        const ProgramCode first(program_);
+        const auto functions = first.functions();
+        const std::set<std::string> spared = first.functionsPastLimits();
+        if (spared.empty() && std::none_of(functions.begin(), functions.end(), mayHaveLostComponents))
+            return CL_SUCCESS;
+        if (const cl_int status = compile(kOptimisedLater); status != CL_SUCCESS) return status;
+        const bool keptAStore = ProgramCode(program_).optimise(spared);
+        if (!keptAStore && spared.empty()) return compile("");
+        return unmakeableKernels(program_).empty() ? CL_SUCCESS : compile(kUnoptimised);
+    }
+
+    cl_program program_;
+    cl_uint count_;
+    const cl_device_id* devices_;
+    std::string options_;
+};
+
+// What we add to the log of a build that failed on one of the simulator's limits, or an empty text.
+std::string noteOnBuild(cl_program program, cl_device_id device) {
+    cl_build_status status = CL_BUILD_NONE;
+    driver().clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, nullptr);
+    if (status != CL_BUILD_ERROR) return "";
+    const std::string limit =
+        limitBehindBuild(queryText(driver().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG),
+                         queryText(driver().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS));
+    return limit.empty() ? "" : "gpuprof: This program seems to use " + limit + ". " + remedyFor(limit) + "\n";
+}
+
+// Many applications never show the log.
+void printNoteOnBuild(cl_program program) {
+    auto* const device = opencl::query<cl_device_id>(driver().clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+    std::fputs(noteOnBuild(program, device).c_str(), stderr);
 }
 
 cl_int CL_API_CALL buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                                 Notify notify, void* data) {
+    if (notify == nullptr && data != nullptr) return CL_INVALID_VALUE;
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     shielded([&] {
         const Scheduler::Turn turn;
-        void* misplacedData = notify == nullptr ? data : nullptr;  // keeps the driver's error for that
-        status = driver().clBuildProgram(program, count, devices, options, nullptr, misplacedData);
-        if (status != CL_SUCCESS) return;
-        const auto names = kernelNames(program);
-        const auto runs = [&](const std::string& name) { return refusalOf(program, name).empty(); };
-        if (std::all_of(names.begin(), names.end(), runs)) return;
-        const std::string plain = (options != nullptr ? options : "") + std::string(kUnoptimised);
-        status = driver().clBuildProgram(program, count, devices, plain.c_str(), nullptr, nullptr);
+        status = Build(program, count, devices, options).run();
+        if (status == CL_BUILD_PROGRAM_FAILURE) printNoteOnBuild(program);
     });
     if (notify != nullptr && (status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE)) notify(program, data);
     return status;
@@ -77,45 +146,68 @@ cl_int CL_API_CALL compileProgram(cl_program program, cl_uint count, const cl_de
         const std::string plain = (options != nullptr ? options : "") + std::string(kUnoptimised);
         status = driver().clCompileProgram(program, count, devices, plain.c_str(), headerCount, headers, headerNames,
                                            notify, data);
+        if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE) printNoteOnBuild(program);
     });
     return status;
+}
+
+cl_program CL_API_CALL linkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
+                                   cl_uint inputCount, const cl_program* inputs, Notify notify, void* data,
+                                   cl_int* status) {
+    const Scheduler::Turn turn;
+    cl_program program = driver().clLinkProgram(context, count, devices, options, inputCount, inputs, nullptr,
+                                                notify == nullptr ? data : nullptr, status);
+    if (program == nullptr) return nullptr;
+    const bool isLibrary = options != nullptr && std::strstr(options, "-create-library") != nullptr;
+    if (!isLibrary) shielded([&] { finishProgram(program); });
+    if (notify != nullptr) notify(program, data);
+    return program;
 }
 
 cl_int CL_API_CALL getBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, size_t size,
                                 void* value, size_t* sizeOut) {
     const Scheduler::Turn turn;
-    std::string options;
-    if (name == CL_PROGRAM_BUILD_OPTIONS) {
-        shielded([&] { options = queryText(driver().clGetProgramBuildInfo, program, device, name); });
-    }
-    const size_t own = options.rfind(kUnoptimised);
-    if (own == std::string::npos) return driver().clGetProgramBuildInfo(program, device, name, size, value, sizeOut);
-    options[own] = '\0';
-    if (value != nullptr && size <= own) return CL_INVALID_VALUE;
-    if (value != nullptr) std::memcpy(value, options.c_str(), own + 1);
-    if (sizeOut != nullptr) *sizeOut = own + 1;
+    std::optional<std::string> changed;
+    shielded([&] {
+        if (name != CL_PROGRAM_BUILD_OPTIONS && name != CL_PROGRAM_BUILD_LOG) return;
+        const std::string text = queryText(driver().clGetProgramBuildInfo, program, device, name);
+        const std::string ours = name == CL_PROGRAM_BUILD_LOG
+                                     ? text + noteOnBuild(program, device)
+                                     : text.substr(0, std::min(text.rfind(kUnoptimised), text.rfind(kOptimisedLater)));
+        if (ours != text) changed = ours;
+    });
+    if (!changed) return driver().clGetProgramBuildInfo(program, device, name, size, value, sizeOut);
+    if (value != nullptr && size <= changed->size()) return CL_INVALID_VALUE;
+    if (value != nullptr) std::memcpy(value, changed->c_str(), changed->size() + 1);
+    if (sizeOut != nullptr) *sizeOut = changed->size() + 1;
     return CL_SUCCESS;
+}
+
+// Returns whether there is one. The application is told only that its name is invalid.
+bool reportUnmakeable(cl_program program, const char* onlyName) {
+    bool found = false;
+    for (const auto& [name, limit] : unmakeableKernels(program)) {
+        if (onlyName != nullptr && name != onlyName) continue;
+        const std::string reason = "Oclgrind cannot run kernel \"" + name + "\" (" + limit + "). " + remedyFor(limit);
+        std::fprintf(stderr, "gpuprof: %s\n", reason.c_str());
+        recorder().distrust(BackendId::Simulator, Domain::Kernel, reason);
+        found = true;
+    }
+    return found;
 }
 
 cl_kernel CL_API_CALL createKernel(cl_program program, const char* name, cl_int* status) {
     const Scheduler::Turn turn;
     cl_kernel kernel = driver().clCreateKernel(program, name, status);
-    if (kernel != nullptr || program == nullptr || name == nullptr) return kernel;
-    shielded([&] {
-        const auto names = kernelNames(program);
-        if (std::find(names.begin(), names.end(), name) != names.end()) reportIfRefused(program, name);
-    });
-    return nullptr;
+    if (kernel == nullptr && program != nullptr && name != nullptr) shielded([&] { reportUnmakeable(program, name); });
+    return kernel;
 }
 
 // Oclgrind would hand out a kernel that crashes on first use.
 cl_int CL_API_CALL createKernels(cl_program program, cl_uint count, cl_kernel* kernels, cl_uint* countOut) {
     const Scheduler::Turn turn;
     bool refused = false;
-    shielded([&] {
-        if (program == nullptr || kernels == nullptr) return;
-        for (const std::string& name : kernelNames(program)) refused |= reportIfRefused(program, name);
-    });
+    if (program != nullptr && kernels != nullptr) shielded([&] { refused = reportUnmakeable(program, nullptr); });
     return refused ? CL_INVALID_PROGRAM_EXECUTABLE
                    : driver().clCreateKernelsInProgram(program, count, kernels, countOut);
 }
@@ -125,6 +217,7 @@ cl_int CL_API_CALL createKernels(cl_program program, cl_uint count, cl_kernel* k
 void guardBuilds(opencl::Dispatch& table) {
     table.clBuildProgram = buildProgram;
     table.clCompileProgram = compileProgram;
+    table.clLinkProgram = linkProgram;
     table.clGetProgramBuildInfo = getBuildInfo;
     table.clCreateKernel = createKernel;
     table.clCreateKernelsInProgram = createKernels;

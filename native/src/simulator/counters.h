@@ -53,6 +53,11 @@ static_assert(kCounterNames.size() == static_cast<size_t>(Counter::BranchesDiver
 struct Counts {
     uint64_t& operator[](Counter counter) { return values[static_cast<size_t>(counter)]; }
 
+    Counts& operator+=(const Counts& other) {
+        for (size_t i = 0; i < values.size(); i++) values[i] += other.values[i];
+        return *this;
+    }
+
     std::array<uint64_t, kCounterNames.size()> values{};
 };
 

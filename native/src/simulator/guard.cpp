@@ -173,6 +173,15 @@ cl_int CL_API_CALL setCallback(cl_event event, cl_int state, void(CL_CALLBACK* n
     return CL_SUCCESS;
 }
 
+// Oclgrind claims every type at once, and some frameworks drop such a device. It still answers a request for any.
+cl_int CL_API_CALL getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* sizeOut) {
+    const cl_int status = guarded<&Dispatch::clGetDeviceInfo>(device, name, size, value, sizeOut);
+    if (status == CL_SUCCESS && name == CL_DEVICE_TYPE && value != nullptr) {
+        *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+    }
+    return status;
+}
+
 class Guard final : public opencl::DriverGuard {
 public:
     // Every loader leads to the same Oclgrind, so the first one's table serves them all.
@@ -188,6 +197,7 @@ public:
         table_.clEnqueueMarker = enqueueMarker;
         table_.clEnqueueBarrier = enqueueBarrier;
         table_.clEnqueueWaitForEvents = enqueueWait;
+        table_.clGetDeviceInfo = getDeviceInfo;
         table_.clFlush = flush;
         table_.clFinish = finish;
         table_.clWaitForEvents = waitForEvents;

@@ -1,7 +1,6 @@
 #include "simulator/kernel_code.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 
 #include "simulator/post_dominators.h"
@@ -9,139 +8,114 @@
 namespace gpuprof::simulator {
 namespace {
 
-// LLVMOpcode and LLVMTypeKind, whose values the C API keeps stable.
-constexpr int kFAdd = 9, kFSub = 11, kFMul = 13, kFDiv = 16, kCall = 45;
-constexpr int kFloat = 2, kDouble = 3, kPointer = 12, kVector = 13;
-
-Ref calleeOf(Ref call) {
-    const Oclgrind& llvm = oclgrind();
-    Ref callee = llvm.calledValue(call);
-    if (llvm.asConstantExpression(callee) != nullptr) callee = llvm.operand(callee, 0);  // a cast
-    return llvm.asFunction(callee);
-}
-
-// _Z3madDv4_fS_S_ gives mad.
-std::string_view plainName(Ref function) {
-    size_t length = 0;
-    const char* text = oclgrind().valueName(function, &length);
-    const std::string_view name(text, length);
-    if (name.substr(0, 2) != "_Z") return name;
-    char* end = nullptr;
-    const size_t size = std::strtoul(text + 2, &end, 10);
-    return name.substr(static_cast<size_t>(end - text), size);
-}
-
-struct Shape {
-    int elementKind;
-    uint32_t elements;
-};
-
-Shape shapeOf(Ref value) {
-    const Oclgrind& llvm = oclgrind();
-    const Ref type = llvm.typeOf(value);
-    if (llvm.typeKind(type) != kVector) return {llvm.typeKind(type), 1};
-    return {llvm.typeKind(llvm.elementType(type)), llvm.vectorSize(type)};
-}
-
-uint32_t builtinFlops(Ref call, std::string_view name) {
-    const uint32_t elements = shapeOf(call).elements;
-    if (name == "fma" || name == "mad" || name.rfind("llvm.fmuladd", 0) == 0 || name.rfind("llvm.fma.", 0) == 0) {
-        return 2 * elements;
+uint32_t flopsOf(Ref instruction) {
+    const uint32_t lanes = shapeOf(instruction).lanes;
+    const Op op = llvm.GetInstructionOpcode(instruction);
+    if (op == Op::FAdd || op == Op::FSub || op == Op::FMul || op == Op::FDiv) return lanes;
+    const Builtin builtin = builtinCalledBy(instruction);
+    const std::string_view name = builtin.name;
+    if (name == "fma" || name == "mad" || builtin.startsWith("llvm.fmuladd") || builtin.startsWith("llvm.fma.")) {
+        return 2 * lanes;
     }
-    if (name == "native_divide" || name == "half_divide") return elements;
-    return name == "dot" ? 2 * shapeOf(oclgrind().operand(call, 0)).elements - 1 : 0;
+    if (name == "native_divide" || name == "half_divide") return lanes;
+    return name == "dot" ? 2 * shapeOf(llvm.GetOperand(instruction, 0)).lanes - 1 : 0;
 }
 
-bool hasConstantPointer(Ref instruction) {
-    const Oclgrind& llvm = oclgrind();
-    for (int i = 0; i < llvm.operandCount(instruction); i++) {
-        const Ref type = llvm.typeOf(llvm.operand(instruction, i));
-        if (llvm.typeKind(type) == kPointer && llvm.pointerSpace(type) == kConstantSpace) return true;
+Access accessOf(Ref instruction) {
+    const Builtin builtin = builtinCalledBy(instruction);
+    // A sampler is a constant pointer too, so this comes first.
+    if (builtin.startsWith("read_image")) return Access::Image;
+    if (builtin.startsWith("async_work_group")) return Access::AsyncCopy;
+    for (const Ref operand : operandsOf(instruction)) {
+        const Ref type = llvm.TypeOf(operand);
+        if (llvm.GetTypeKind(type) == TypeKind::Pointer && llvm.GetPointerAddressSpace(type) == kConstantSpace) {
+            return Access::Constant;
+        }
     }
-    return false;
+    return Access::Plain;
 }
 
-std::string_view debugText(const char* (*read)(Ref, unsigned*), Ref instruction) {
+std::string_view debugText(const char* (*read)(Ref, unsigned*), Ref location) {
+    const Ref file = location != nullptr ? llvm.DIScopeGetFile(llvm.DILocationGetScope(location)) : nullptr;
     unsigned length = 0;
-    const char* text = read(instruction, &length);
+    const char* text = file != nullptr ? read(file, &length) : nullptr;
     return text != nullptr ? std::string_view(text, length) : std::string_view();
+}
+
+Position positionAt(Ref location) {
+    return {std::string(debugText(llvm.DIFileGetFilename, location)),
+            location != nullptr ? llvm.DILocationGetLine(location) : 0};
 }
 
 class Classifier {
 public:
-    explicit Classifier(SourceFiles& files) : files_(files) {}
+    Classifier(Ref kernel, SourceFiles& files, KernelCode& code)
+        : functions_(functionsReachedFrom(kernel)), files_(files), code_(code) {}
 
-    Sites run(Ref kernel) {
-        functions_.push_back(kernel);
-        // NOLINTNEXTLINE(modernize-loop-convert): the list grows as calls are found
-        for (size_t i = 0; i < functions_.size(); i++) addFunction(functions_[i]);
-        return std::move(sites_);
+    void run() {
+        for (const Ref function : functions_) {
+            code_.functions.emplace_back();
+            for (const Ref instruction : instructionsOf(function)) addInstruction(instruction);
+            addBlocks(blocksOf(function));
+        }
     }
 
 private:
-    void addFunction(Ref function) {
-        const Oclgrind& llvm = oclgrind();
-        std::vector<Ref> blocks;
-        std::unordered_map<Ref, uint32_t> numbers;
-        for (Ref block = llvm.firstBlock(function); block != nullptr; block = llvm.nextBlock(block)) {
-            numbers[block] = static_cast<uint32_t>(blocks.size());
-            blocks.push_back(block);
-        }
+    void addBlocks(const std::vector<Ref>& blocks) {
         const auto exit = static_cast<uint32_t>(blocks.size());
+        std::unordered_map<Ref, uint32_t> numbers;
+        for (uint32_t i = 0; i < exit; i++) numbers[blocks[i]] = i;
         std::vector<std::vector<uint32_t>> successors(exit + 1);
         for (uint32_t i = 0; i < exit; i++) {
-            const Ref last = llvm.terminator(blocks[i]);
-            for (unsigned s = 0; s < llvm.successorCount(last); s++) {
-                successors[i].push_back(numbers[llvm.successor(last, s)]);
+            const Ref last = llvm.GetBasicBlockTerminator(blocks[i]);
+            for (unsigned s = 0; s < llvm.GetNumSuccessors(last); s++) {
+                successors[i].push_back(numbers[llvm.GetSuccessor(last, s)]);
             }
             if (successors[i].empty()) successors[i].push_back(exit);
         }
         const auto meetings = postDominators(successors);
         for (uint32_t i = 0; i < exit; i++) {
-            for (Ref each = llvm.firstInstruction(blocks[i]); each != nullptr; each = llvm.nextInstruction(each)) {
-                addInstruction(each);
-            }
-            sites_[llvm.firstInstruction(blocks[i])].entersBlock = firstBlock_ + i;
-            Site& last = sites_[llvm.terminator(blocks[i])];
+            code_.sites[llvm.GetFirstInstruction(blocks[i])].entersBlock = firstBlock_ + i;
+            Site& last = code_.sites[llvm.GetBasicBlockTerminator(blocks[i])];
             if (successors[i].size() > 1) last.reconvergesAt = firstBlock_ + meetings[i];
             if (successors[i][0] == exit) last.exitsTo = firstBlock_ + exit;
         }
         firstBlock_ += exit + 1;
     }
 
-    void addInstruction(Ref instruction) {
-        const Oclgrind& llvm = oclgrind();
-        Site site;
-        site.id = static_cast<uint32_t>(sites_.size());
-        const std::string_view file = debugText(llvm.fileName, instruction);
-        files_.add(debugText(llvm.folderName, instruction), file);
-        site.place = files_.find({std::string(file), llvm.line(instruction)});
-        site.readsConstants = hasConstantPointer(instruction);
-        const int opcode = llvm.opcode(instruction);
-        const Shape shape = shapeOf(instruction);
-        uint32_t flops = 0;
-        if (opcode == kFAdd || opcode == kFSub || opcode == kFMul || opcode == kFDiv) {
-            flops = shape.elements;
-        } else if (const Ref callee = opcode == kCall ? calleeOf(instruction) : nullptr) {
-            if (llvm.firstBlock(callee) == nullptr) {
-                flops = builtinFlops(instruction, plainName(callee));
-            } else if (std::find(functions_.begin(), functions_.end(), callee) == functions_.end()) {
-                functions_.push_back(callee);
-            }
-        }
-        if (shape.elementKind == kFloat) site.fp32 = flops;
-        if (shape.elementKind == kDouble) site.fp64 = flops;
-        sites_[instruction] = site;
+    Place placeAt(Ref location) {
+        const Position position = positionAt(location);
+        files_.add(debugText(llvm.DIFileGetDirectory, location), position.file);
+        return files_.find(position);
     }
 
+    void addInstruction(Ref instruction) {
+        Site& site = code_.sites[instruction];
+        site.index = static_cast<uint32_t>(code_.functions.back().size());
+        code_.functions.back().push_back(&site);
+        Ref location = llvm.InstructionGetDebugLoc(instruction);
+        site.place = placeAt(location);
+        while (location != nullptr && (location = llvm.DILocationGetInlinedAt(location)) != nullptr) {
+            site.inlinedAt.push_back(placeAt(location));
+        }
+        site.access = accessOf(instruction);
+        const auto callee = std::find(functions_.begin(), functions_.end(), calleeOf(instruction));
+        if (callee != functions_.end()) site.calls = static_cast<uint32_t>(callee - functions_.begin());
+        const TypeKind kind = shapeOf(instruction).kind;
+        if (kind == TypeKind::Float) site.fp32 = flopsOf(instruction);
+        if (kind == TypeKind::Double) site.fp64 = flopsOf(instruction);
+    }
+
+    const std::vector<Ref> functions_;
     SourceFiles& files_;
-    Sites sites_;
-    std::vector<Ref> functions_;
+    KernelCode& code_;
     uint32_t firstBlock_ = 0;
 };
 
 }  // namespace
 
-Sites classify(Ref kernelFunction, SourceFiles& files) { return Classifier(files).run(kernelFunction); }
+KernelCode::KernelCode(Ref kernel, SourceFiles& files) { Classifier(kernel, files, *this).run(); }
+
+Position positionOf(Ref instruction) { return positionAt(llvm.InstructionGetDebugLoc(instruction)); }
 
 }  // namespace gpuprof::simulator

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "common/options.h"
+#include "simulator/simulator_limits.h"
 
 namespace gpuprof::simulator {
 namespace {
@@ -38,7 +39,14 @@ KernelError parseKernelError(std::string_view message) {
     error.what = fatalReason(message);
     error.isFatal = !error.what.empty();
     const auto lines = split(message, '\n');
-    if (!error.isFatal) error.what = causeOf(lines.empty() ? "" : lines[0]);
+    const std::string heading = lines.empty() ? "" : lines[0];
+    error.what = error.isFatal ? limitBehind(error.what) : causeOf(heading);
+    if (has(heading, "Read-write data race")) {
+        error.isReadBeforeSwap = has(message, " = load ") && has(message, "_cmpxchgP");
+        if (has(heading, "local memory")) {
+            error.localReadRaceAt = std::strtoull(heading.substr(heading.rfind(' ') + 1).c_str(), nullptr, 16);
+        }
+    }
     for (const std::string& line : lines) {
         // At line 7 (column 3) of input.cl:
         constexpr std::string_view kMarker = "At line ", kBeforeFile = ") of ";

@@ -1,6 +1,7 @@
 // Reads Oclgrind's log messages.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -13,11 +14,21 @@ namespace gpuprof::simulator {
 // Holds nothing that varies between work-items, so that one cause gives one error.
 struct KernelError {
     std::string what;
-    std::set<Position> positions;  // two for a race between two lines
-    bool isFatal = false;          // Oclgrind gave up on the launch
+    std::set<Position> positions;   // two for a race between two lines
+    bool isFatal = false;           // the simulator gave up on the launch, and `what` names the limit
+    bool isReadBeforeSwap = false;  // a race between a plain read and a compare-and-swap
+    // For a race between a read and a write in local memory. Only whether there is one tells errors apart.
+    std::optional<uint64_t> localReadRaceAt;
 
-    bool operator<(const KernelError& other) const {
-        return std::tie(positions, what) < std::tie(other.positions, other.what);
+    static KernelError fatal(std::string limit, std::set<Position> positions) {
+        return {std::move(limit), std::move(positions), true, false, std::nullopt};
+    }
+
+    bool operator<(const KernelError& other) const { return key() < other.key(); }
+
+private:
+    std::tuple<const std::set<Position>&, const std::string&, bool> key() const {
+        return {positions, what, localReadRaceAt.has_value()};
     }
 };
 

@@ -15,29 +15,12 @@ std::string Oclgrind::bind(Library library) {
     library.bind(addressSpace, "_ZNK8oclgrind6Memory15getAddressSpaceEv");
     library.bind(useShadowPool, "_ZN8oclgrind13ShadowContext16createMemoryPoolEv");
     library.bind(standardError, "_ZSt4cerr");
-
-    library.bind(firstBlock, "LLVMGetFirstBasicBlock");
-    library.bind(nextBlock, "LLVMGetNextBasicBlock");
-    library.bind(firstInstruction, "LLVMGetFirstInstruction");
-    library.bind(nextInstruction, "LLVMGetNextInstruction");
-    library.bind(terminator, "LLVMGetBasicBlockTerminator");
-    library.bind(successorCount, "LLVMGetNumSuccessors");
-    library.bind(successor, "LLVMGetSuccessor");
-    library.bind(opcode, "LLVMGetInstructionOpcode");
-    library.bind(line, "LLVMGetDebugLocLine");
-    library.bind(fileName, "LLVMGetDebugLocFilename");
-    library.bind(folderName, "LLVMGetDebugLocDirectory");
-    library.bind(operandCount, "LLVMGetNumOperands");
-    library.bind(operand, "LLVMGetOperand");
-    library.bind(calledValue, "LLVMGetCalledValue");
-    library.bind(asFunction, "LLVMIsAFunction");
-    library.bind(asConstantExpression, "LLVMIsAConstantExpr");
-    library.bind(valueName, "LLVMGetValueName2");
-    library.bind(typeOf, "LLVMTypeOf");
-    library.bind(typeKind, "LLVMGetTypeKind");
-    library.bind(elementType, "LLVMGetElementType");
-    library.bind(vectorSize, "LLVMGetVectorSize");
-    library.bind(pointerSpace, "LLVMGetPointerAddressSpace");
+    library.bind(valueOf, "_ZNK8oclgrind8WorkItem10getOperandEPKN4llvm5ValueE");
+    library.bind(previousBlock, "_ZNK8oclgrind8WorkItem16getPreviousBlockEv");
+    library.bind(splitVectorStores, "_ZN8oclgrind7Program17removeLValueLoadsEv");
+    library.bind(allocateVariables, "_ZN8oclgrind7Program24allocateProgramScopeVarsEv");
+    library.bind(forgetKernels, "_ZN8oclgrind7Program21clearInterpreterCacheEv");
+    llvm.bind(library);
     return library.missing();
 }
 

@@ -1,4 +1,4 @@
-// The parts of Oclgrind and of LLVM's C API that the plugin uses. They are looked up at run time, so one
+// The parts of Oclgrind that the plugin uses. They are looked up at run time, so one
 // binary serves any Oclgrind built with the Itanium C++ ABI, libstdc++ and a shared LLVM.
 #pragma once
 
@@ -8,11 +8,10 @@
 #include <string>
 
 #include "common/library.h"
+#include "simulator/llvm.h"
+#include "simulator/value.h"
 
 namespace gpuprof::simulator {
-
-// Pointers to Oclgrind's and LLVM's objects.
-using Ref = const void*;
 
 struct Size3 {
     size_t x, y, z;
@@ -25,7 +24,7 @@ public:
     virtual ~PluginInterface() = default;
     virtual void hostMemoryLoad(Ref /*memory*/, size_t /*address*/, size_t /*size*/) {}
     virtual void hostMemoryStore(Ref /*memory*/, size_t /*address*/, size_t /*size*/, Ref /*data*/) {}
-    virtual void instructionExecuted(Ref item, Ref instruction, Ref result) = 0;
+    virtual void instructionExecuted(Ref item, Ref instruction, const Value& result) = 0;
     virtual void kernelBegin(Ref invocation) = 0;
     virtual void kernelEnd(Ref /*invocation*/) {}
     virtual void log(int type, const char* message) = 0;
@@ -50,10 +49,6 @@ public:
     virtual bool isThreadSafe() const { return false; }
 };
 
-constexpr unsigned kGlobalSpace = 1;
-constexpr unsigned kConstantSpace = 2;
-constexpr unsigned kLocalSpace = 3;
-
 struct Oclgrind {
     // Returns the symbols that are missing, or an empty text.
     std::string bind(Library library);
@@ -70,28 +65,14 @@ struct Oclgrind {
     void (*useShadowPool)(Ref unused);
     std::ostream* standardError;  // of Oclgrind's C++ runtime, which is not ours
 
-    Ref (*firstBlock)(Ref function);
-    Ref (*nextBlock)(Ref block);
-    Ref (*firstInstruction)(Ref block);
-    Ref (*nextInstruction)(Ref instruction);
-    Ref (*terminator)(Ref block);
-    unsigned (*successorCount)(Ref terminator);
-    Ref (*successor)(Ref terminator, unsigned index);
-    int (*opcode)(Ref instruction);
-    unsigned (*line)(Ref instruction);
-    const char* (*fileName)(Ref instruction, unsigned* length);
-    const char* (*folderName)(Ref instruction, unsigned* length);
-    int (*operandCount)(Ref instruction);
-    Ref (*operand)(Ref instruction, unsigned index);
-    Ref (*calledValue)(Ref call);
-    Ref (*asFunction)(Ref value);
-    Ref (*asConstantExpression)(Ref value);
-    const char* (*valueName)(Ref value, size_t* length);
-    Ref (*typeOf)(Ref value);
-    int (*typeKind)(Ref type);
-    Ref (*elementType)(Ref vectorType);
-    unsigned (*vectorSize)(Ref vectorType);
-    unsigned (*pointerSpace)(Ref pointerType);
+    Value (*valueOf)(Ref item, Ref operand);
+    Ref (*previousBlock)(Ref item);
+    // The last steps of a build.
+    void (*splitVectorStores)(Ref program);
+    void (*allocateVariables)(Ref program);
+    void (*forgetKernels)(Ref program);
+
+    Ref functionRunBy(Ref invocation) const { return functionOf(kernelOf(invocation)); }
 };
 
 // Bound when Oclgrind first loads the plugin.

@@ -24,7 +24,12 @@ void Plugin::observe(Record* launch, const std::function<void()>& run) {
     running_ = launch != nullptr && launch->kind == Kind::Kernel ? launch->sequence : 0;
     run();
     running_ = 0;
-    count([&](Launch& counted) { counted.report(*launch, reportsErrors); });
+    if (supervision_) supervision_->printRefusal();
+    count([&](Launch& counted) {
+        if (supervision_ && supervision_->refusal()) counted.found(*supervision_->refusal());
+        counted.report(*launch);
+    });
+    supervision_.reset();
     launch_.reset();
 }
 
@@ -55,33 +60,40 @@ std::string Plugin::progressOf(const Record& launch) const {
 }
 
 void Plugin::kernelBegin(Ref invocation) {
+    shielded([&] { supervision_.emplace(oclgrind().functionRunBy(invocation)); });
     if (running_ == 0) return;
     const Size3 groups = oclgrind().groupCounts(invocation);
     groups_ = groups.x * groups.y * groups.z;
-    shielded([&] { launch_.emplace(invocation); });
+    shielded([&] { launch_.emplace(invocation, reportsErrors); });
 }
 
-void Plugin::instructionExecuted(Ref item, Ref instruction, Ref /*result*/) {
+void Plugin::instructionExecuted(Ref item, Ref instruction, const Value& result) {
     // Exit is about to destroy the interpreter's tables.
     if (processIsExiting()) parkUntilExit();
+    if (supervision_) shielded([&] { supervision_->executed(item, instruction, result); });
     count([&](Launch& launch) { launch.executed(item, instruction); });
 }
 
 void Plugin::log(int type, const char* message) {
     constexpr int kWarning = 2;
-    if (type >= kWarning) count([&](Launch& launch) { launch.logged(message); });
+    if (type < kWarning || !supervision_) return;
+    shielded([&] {
+        const KernelError error = parseKernelError(message);
+        if (error.isFatal) return supervision_->refuse(error);
+        count([&](Launch& launch) { launch.found(error); });
+    });
 }
 
-void Plugin::atomicLoad(Ref /*memory*/, Ref /*item*/, int /*operation*/, size_t /*address*/, size_t /*size*/) {
-    count([](Launch& launch) { launch.accessedAtomically(); });
+void Plugin::atomicLoad(Ref memory, Ref item, int /*operation*/, size_t address, size_t size) {
+    count([&](Launch& launch) { launch.accessedAtomically(item, memory, address, size); });
 }
 
-void Plugin::itemLoad(Ref memory, Ref /*item*/, size_t address, size_t size) {
-    count([&](Launch& launch) { launch.accessed(memory, address, size, false); });
+void Plugin::itemLoad(Ref memory, Ref item, size_t address, size_t size) {
+    count([&](Launch& launch) { launch.accessed(item, memory, address, size, false); });
 }
 
-void Plugin::itemStore(Ref memory, Ref /*item*/, size_t address, size_t size, Ref /*data*/) {
-    count([&](Launch& launch) { launch.accessed(memory, address, size, true); });
+void Plugin::itemStore(Ref memory, Ref item, size_t address, size_t size, Ref /*data*/) {
+    count([&](Launch& launch) { launch.accessed(item, memory, address, size, true); });
 }
 
 void Plugin::groupLoad(Ref memory, Ref /*group*/, size_t address, size_t size) {
@@ -92,8 +104,9 @@ void Plugin::groupStore(Ref memory, Ref /*group*/, size_t address, size_t size, 
     count([&](Launch& launch) { launch.copied(memory, address, size, true); });
 }
 
-void Plugin::groupBarrier(Ref /*group*/, uint32_t /*flags*/) {
-    count([](Launch& launch) { launch.passedBarrier(); });
+void Plugin::groupBarrier(Ref /*group*/, uint32_t flags) {
+    constexpr uint32_t kLocalFence = 1;
+    count([&](Launch& launch) { launch.passedBarrier((flags & kLocalFence) != 0); });
 }
 
 void Plugin::groupBegin(Ref group) {

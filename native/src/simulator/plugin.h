@@ -9,6 +9,7 @@
 #include "common/record.h"
 #include "common/support.h"
 #include "simulator/launch.h"
+#include "simulator/supervision.h"
 
 namespace gpuprof::simulator {
 
@@ -32,7 +33,7 @@ public:
     bool reportsErrors = true;
     bool checksUninitialised = false;
 
-    void instructionExecuted(Ref item, Ref instruction, Ref result) override;
+    void instructionExecuted(Ref item, Ref instruction, const Value& result) override;
     void kernelBegin(Ref invocation) override;
     void log(int type, const char* message) override;
     void atomicLoad(Ref memory, Ref item, int operation, size_t address, size_t size) override;
@@ -48,7 +49,8 @@ private:
     template <class Work>
     void count(const Work& work) noexcept;
 
-    std::optional<Launch> launch_;
+    std::optional<Supervision> supervision_;
+    std::optional<Launch> launch_;  // only while it is recorded
     std::atomic<bool> attached_{false};
     std::atomic<NameId> problem_{0};
     std::atomic<uint64_t> running_{0};  // the sequence of the launch being counted

@@ -112,6 +112,12 @@ private:
 
 }  // namespace
 
+void countBytes(const Step& access, std::vector<Counts>& bySite) {
+    constexpr std::array kByType{Counter::GlobalLoadBytes, Counter::GlobalStoreBytes, Counter::SharedLoadBytes,
+                                 Counter::SharedStoreBytes};
+    bySite[access.site][kByType[static_cast<size_t>(access.type)]] += access.bytes;
+}
+
 void replayWarp(const Trace* traces, size_t lanes, std::vector<Counts>& bySite) {
     Warp(traces, lanes, bySite).run(lanes == kWarpSize ? UINT32_MAX : (1U << lanes) - 1, UINT64_MAX);
 }

@@ -22,6 +22,9 @@ struct Step {
 
 using Trace = std::vector<Step>;
 
+// Adds an access's bytes to the counts of its site.
+void countBytes(const Step& access, std::vector<Counts>& bySite);
+
 // Replays up to 32 traces as one warp, and adds to the counts of each site.
 void replayWarp(const Trace* traces, size_t lanes, std::vector<Counts>& bySite);
 
