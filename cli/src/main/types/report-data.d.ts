@@ -73,6 +73,8 @@ declare namespace Data {
     text: string;
     lines: Record<string, Record<string, number>>;
     file?: string;
+    inCallees?: Record<string, Record<string, number>>;
+    body?: number[];
   }
 
   interface KernelError {
@@ -81,6 +83,8 @@ declare namespace Data {
     line: number;
     otherLine?: number;
     otherSource?: number;
+    advice?: string;
+    ignored?: boolean;
   }
 
   interface Site {
@@ -102,10 +106,11 @@ declare namespace Data {
 
   type Problem =
     | 'KERNEL_ERROR' | 'UNCOALESCED' | 'BANK_CONFLICTS' | 'DIVERGENCE' | 'BUILDS_IN_LOOP' | 'COPIES_IN_LOOP'
-    | 'IDLE_DEVICE';
+    | 'IDLE_DEVICE' | 'IGNORED_KERNEL_ERROR';
 
   interface Place {
     source: number;
+    file?: string;
     line: number;
     code: string;
     counter?: string;

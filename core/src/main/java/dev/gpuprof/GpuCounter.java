@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code dram.read.bytes} and {@code dram.write.bytes} count the traffic to device memory, on hardware only.
  * </ul>
  *
+ * <p>On the simulator, {@code instructions} and {@code branches.divergent} are those of its model, not a GPU's. A GPU's
+ * compiler may turn a short {@code if} into predicated instructions, which do not branch.
+ *
  * <p>These are <b>ratios</b>, which {@link KernelStats#ratio(String)} reads:
  *
  * <ul>

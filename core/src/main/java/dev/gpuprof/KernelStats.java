@@ -84,6 +84,33 @@ public final class KernelStats {
     }
 
     /**
+     * Returns the lines of source that the launches ran, with their counts. They include the lines of the functions that
+     * the kernel calls. The lines of the program's own text come first, in their order, then those of other files, and
+     * last the code whose line is not known. Each of several {@link #variants()} whose text differs has its own lines.
+     *
+     * @throws GpuProfilingException if the back end is not the simulator, or if a launch was not counted
+     */
+    public List<KernelLine> lines() {
+        return kernel.linesThatRan().stream()
+                .map(line -> new KernelLine(kernel, line))
+                .toList();
+    }
+
+    /**
+     * Returns the bugs that the simulator found in these launches, each once. They include those that a test ignores
+     * with {@code ignoredKernelErrors}.
+     *
+     * @throws GpuProfilingException if not every launch was checked: on another back end, with
+     *     {@code gpuprof.checks=off}, or because the simulator refused to run it
+     */
+    public List<KernelError> errors() {
+        kernel.requireChecks();
+        return kernel.errors().stream()
+                .map(error -> new KernelError(kernel, error))
+                .toList();
+    }
+
+    /**
      * Returns the sizes with which the kernel was launched, with the most frequent first. Only the first 64 distinct
      * shapes are kept, and the list is empty if the back end reports none.
      */

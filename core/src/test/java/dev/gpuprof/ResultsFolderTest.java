@@ -82,7 +82,7 @@ class ResultsFolderTest {
                             null,
                             Map.of(),
                             Map.of(),
-                            List.of(new ResultFile.Source(text.apply(i), Map.of(), null)),
+                            List.of(new ResultFile.Source(text.apply(i), Map.of(), null, null, null)),
                             List.of()))
                     .toList();
         });

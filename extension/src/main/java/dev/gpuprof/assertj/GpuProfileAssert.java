@@ -287,15 +287,15 @@ public class GpuProfileAssert extends AbstractAssert<GpuProfileAssert, GpuProfil
 
     /**
      * Verifies that kernels ran, and that the simulator found no bug in them, such as an access out of bounds or a data
-     * race.
+     * race. On a test's recording, the bugs that {@code ignoredKernelErrors} of its annotation names do not count.
      *
      * @throws GpuProfilingException if not every launch was checked: on another back end, with
      *     {@code gpuprof.checks=off}, or under a filter
      */
     public GpuProfileAssert hasNoKernelErrors() {
         return check(profile -> {
-            if (!profile.kernelErrors().isEmpty()) {
-                throw failure("%s", ProfileText.errors(profile.kernelErrors()));
+            if (!profile.unignoredKernelErrors().isEmpty()) {
+                throw failure("%s", ProfileText.errors(profile.unignoredKernelErrors()));
             }
             launched(profile::allKernels).requireChecks();
             refuseFilters("kernel errors", profile.spec().launchFilters());

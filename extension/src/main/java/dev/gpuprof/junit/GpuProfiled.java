@@ -90,7 +90,19 @@ public @interface GpuProfiled {
 
     /**
      * Says whether the test fails when the simulator finds a bug in a kernel, such as a data race. It does unless one
-     * of the annotations that apply says false.
+     * of the annotations that apply says false. A launch that the simulator refuses to run fails the test either way.
      */
     boolean failOnKernelErrors() default true;
+
+    /**
+     * Names the bugs in kernels that are known and accepted, with regular expressions such as
+     * {@code "RGB2HSV: out-of-bounds read"}. One of them must match the whole of the kernel's name, a colon, a space and
+     * the {@linkplain dev.gpuprof.KernelError#kind() kind of bug}. It may also name the memory, as the error's message
+     * does: {@code "sum: data race in global memory"}. The expressions of all annotations that apply are used.
+     *
+     * <p>Such a bug fails neither the test, nor {@code hasNoKernelErrors()} on the test's recording, nor a comparison of
+     * results. {@link dev.gpuprof.KernelStats#errors()} and the report still list it. A launch that the simulator
+     * refuses to run cannot be ignored.
+     */
+    String[] ignoredKernelErrors() default {};
 }

@@ -17,6 +17,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -52,8 +54,11 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
         for (GpuProfiled each : nearestFirst) {
             config = config.plusCounters(each.counters()).plusDomains(each.plusDomains());
         }
+        List<String> ignored = nearestFirst.stream()
+                .flatMap(each -> Stream.of(each.ignoredKernelErrors()))
+                .toList();
         return new TestPlan(
-                Internals.ACCESS.spec(config),
+                Internals.ACCESS.spec(config).with(draft -> draft.ignoredKernelErrors = ignored),
                 nearestFirst.stream()
                         .map(each -> List.of(each.backends()))
                         .filter(list -> !list.isEmpty())
@@ -63,6 +68,7 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
 
     private void requireValid() {
         Validation.ofValues(spec).throwErrors();
+        spec.ignoredKernelErrors().forEach(TestPlan::requirePattern);
         List<String> known = Backend.labels();
         backendLists.stream()
                 .flatMap(List::stream)
@@ -71,6 +77,17 @@ record TestPlan(Spec spec, List<List<String>> backendLists, boolean failOnKernel
                     throw new ExtensionConfigurationException(
                             "Unknown back end \"" + name + "\" in @GpuProfiled." + Nearest.hintOrAll(name, known));
                 });
+    }
+
+    private static void requirePattern(String pattern) {
+        try {
+            Pattern.compile(pattern);
+        } catch (PatternSyntaxException e) {
+            throw new ExtensionConfigurationException(
+                    "\"" + pattern + "\" in ignoredKernelErrors of @GpuProfiled is not a regular expression: "
+                            + e.getDescription() + ". Write KERNEL: KIND, such as \"RGB2HSV: out-of-bounds read\".",
+                    e);
+        }
     }
 
     /** Why the test is skipped, if it is. */

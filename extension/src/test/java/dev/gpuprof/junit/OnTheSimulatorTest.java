@@ -56,7 +56,9 @@ class OnTheSimulatorTest {
                         The simulator found 1 kernel error:
                           data race in local memory in kernel "forgets_a_barrier"
                             at line 23: tile[i] = data[i] + i;  // BUG forgets_a_barrier
-                            and line 24: data[i] = tile[63 - i];""");
+                            and line 24: data[i] = tile[63 - i];
+                        To accept what you know to be harmless, annotate the test with \
+                        @GpuProfiled(ignoredKernelErrors = "forgets_a_barrier: data race").""");
         assertThat(run.results())
                 .allMatch(result -> result.kernels().get(0).errors().get(0).line() == 23);
     }

@@ -76,6 +76,19 @@ public final class Cl implements AutoCloseable {
         return program;
     }
 
+    /** The same program, as an application loads it from its cache. */
+    public synchronized cl_program fromBinary(cl_program built) {
+        long[] size = new long[1];
+        CL.clGetProgramInfo(built, CL.CL_PROGRAM_BINARY_SIZES, Sizeof.size_t, Pointer.to(size), null);
+        byte[] binary = new byte[(int) size[0]];
+        CL.clGetProgramInfo(built, CL.CL_PROGRAM_BINARIES, Sizeof.POINTER, Pointer.to(Pointer.to(binary)), null);
+        cl_program program = CL.clCreateProgramWithBinary(
+                context, 1, new cl_device_id[] {device}, size, new byte[][] {binary}, null, null);
+        releases.push(() -> CL.clReleaseProgram(program));
+        CL.clBuildProgram(program, 0, null, "", null, null);
+        return program;
+    }
+
     /** A kernel of known.cl. The arguments are buffers, ints and floats. */
     public synchronized cl_kernel kernel(String name, Object... arguments) {
         if (known == null) {

@@ -19,7 +19,8 @@ public final class PortableCounters {
             count(
                     "instructions",
                     "instructions",
-                    "Instructions executed, summed over work-items. Depends on the compiler.",
+                    "Instructions executed, summed over work-items. Depends on the compiler. "
+                            + "On the simulator they are the model's, not a GPU's.",
                     COMPILER_DEPENDENT),
             count(
                     "flops.fp32",
@@ -41,7 +42,11 @@ public final class PortableCounters {
                     "passes",
                     "Extra passes over 32 four-byte banks, loads and stores together.",
                     HEADLINE),
-            count("branches.divergent", "branches", "Branches on which a warp split."),
+            count(
+                    "branches.divergent",
+                    "branches",
+                    "Branches on which a warp split. On the simulator they are the model's, not a GPU's, "
+                            + "whose compiler may turn a short if into predicated instructions."),
             count("barriers", "barriers", "Barriers passed, once for each work-group."),
             count("atomics", "operations", "Atomic operations."),
             count("dram.read.bytes", "B", "Bytes read from device memory.", HARDWARE_ONLY),

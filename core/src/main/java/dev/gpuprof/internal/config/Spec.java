@@ -12,7 +12,11 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a GpuConfig. A null means that nothing is narrowed, or that the setting decides. */
+/**
+ * The values of a GpuConfig. A null means that nothing is narrowed, or that the setting decides.
+ *
+ * @param ignoredKernelErrors regular expressions, which only a test's annotation sets
+ */
 public record Spec(
         Set<GpuDomain> domains,
         Set<String> counters,
@@ -25,7 +29,8 @@ public record Spec(
         long bufferSize,
         Duration flushPeriod,
         int activityLimit,
-        @Nullable Duration timeout) {
+        @Nullable Duration timeout,
+        List<String> ignoredKernelErrors) {
 
     public static final Spec DEFAULTS = new Spec(
             Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GpuDomain.API, GpuDomain.MARKER))),
@@ -39,7 +44,8 @@ public record Spec(
             32L << 20,
             Duration.ofMillis(10),
             100_000,
-            null);
+            null,
+            List.of());
 
     /** A copy to change. */
     public static final class Draft {
@@ -55,6 +61,7 @@ public record Spec(
         public Duration flushPeriod;
         public int activityLimit;
         public @Nullable Duration timeout;
+        public List<String> ignoredKernelErrors;
 
         private Draft(Spec spec) {
             domains.addAll(spec.domains);
@@ -69,6 +76,7 @@ public record Spec(
             flushPeriod = spec.flushPeriod;
             activityLimit = spec.activityLimit;
             timeout = spec.timeout;
+            ignoredKernelErrors = spec.ignoredKernelErrors;
         }
     }
 
@@ -87,7 +95,8 @@ public record Spec(
                 draft.bufferSize,
                 draft.flushPeriod,
                 draft.activityLimit,
-                draft.timeout);
+                draft.timeout,
+                draft.ignoredKernelErrors);
     }
 
     /** The counters that back ends must collect, with quotients replaced by their inputs. */

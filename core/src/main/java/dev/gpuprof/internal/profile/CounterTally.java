@@ -37,6 +37,10 @@ final class CounterTally {
         }
     }
 
+    long withCallees(SourceLine line) {
+        return lines.getOrDefault(line, 0L) + inCallees.getOrDefault(line, 0L);
+    }
+
     void add(CounterTally other) {
         launches += other.launches;
         sum += other.sum;

@@ -11,6 +11,7 @@ import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +22,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The launches of one kernel in a profile; or, with an empty name, of all of them. */
 public final class Kernel {
@@ -143,11 +146,24 @@ public final class Kernel {
         return List.copyOf(names);
     }
 
-    /** A counter's share by source line, the largest first; for a quotient, its numerator's. Empty on hardware. */
+    /**
+     * What each line's own instructions added to a counter, the largest first; for a quotient, to its numerator. Empty
+     * on hardware.
+     */
     public Map<SourceLine, Long> lines(String counter) {
-        List<String> counted = PortableCounters.countedByLine(counter);
+        return byLine(counter, tally -> tally.lines);
+    }
+
+    /** The same for the functions that each line calls. */
+    public Map<SourceLine, Long> linesInCallees(String counter) {
+        return byLine(counter, tally -> tally.inCallees);
+    }
+
+    private Map<SourceLine, Long> byLine(String counter, Function<CounterTally, Map<SourceLine, Long>> part) {
         Map<SourceLine, Long> sums = new HashMap<>();
-        counted.forEach(each -> find(each).lines.forEach((line, count) -> sums.merge(line, count, Long::sum)));
+        for (String each : PortableCounters.countedByLine(counter)) {
+            part.apply(find(each)).forEach((line, count) -> sums.merge(line, count, Long::sum));
+        }
         Map<SourceLine, Long> sorted = new LinkedHashMap<>();
         sums.entrySet().stream()
                 .sorted(Map.Entry.<SourceLine, Long>comparingByValue()
@@ -155,6 +171,64 @@ public final class Kernel {
                         .thenComparing(line -> line.getKey().number()))
                 .forEach(line -> sorted.put(line.getKey(), line.getValue()));
         return sorted;
+    }
+
+    /** Throws unless a simulator counted every launch. */
+    public List<SourceLine> linesThatRan() {
+        if (!isSimulated()) {
+            throw Profile.notMeasured(
+                    subject("lines"), "Only the simulator counts by line. Run with " + simulatorOptions() + ".");
+        }
+        long uncounted = sum.launches - find(PortableCounters.WORK_ITEMS).launches;
+        if (uncounted > 0) {
+            throw Profile.notMeasured(subject("lines"), whyNotCounted(uncounted));
+        }
+        return countedLines()
+                .sorted(Comparator.comparing((SourceLine line) -> line.number() < 1)
+                        .thenComparing(SourceLine::fileName)
+                        .thenComparing(SourceLine::source)
+                        .thenComparing(SourceLine::number))
+                .toList();
+    }
+
+    private Stream<SourceLine> countedLines() {
+        return sum.counters.values().stream()
+                .flatMap(tally -> Stream.concat(tally.lines.keySet().stream(), tally.inCallees.keySet().stream()))
+                .distinct();
+    }
+
+    /** What a line and the functions that it calls added to a count. */
+    public long counter(String counter, SourceLine line) {
+        CounterTally tally = tally(counter);
+        if (isRatio(counter)) {
+            throw new GpuProfilingException(
+                    "\"" + counter + "\" is a ratio, and a line has only counts. Read those that it is made of.");
+        }
+        if (counter.equals(PortableCounters.WORK_ITEMS) || (tally.sum > 0 && tally.lines.isEmpty())) {
+            throw Profile.notMeasured(
+                    subject(counter) + " by line", "It is counted only for whole launches. Read it from the kernel.");
+        }
+        return tally.withCallees(line);
+    }
+
+    /**
+     * The lines of the kernel's own function. None of them calls another, so their counts with those of their callees
+     * hold no work twice. It is empty if the kernel calls nothing, or if the text does not show where the function is.
+     */
+    public Set<SourceLine> body() {
+        if (sum.counters.values().stream().allMatch(tally -> tally.inCallees.isEmpty())) {
+            return Set.of();
+        }
+        Map<Integer, BitSet> bySource = new HashMap<>();
+        Set<SourceLine> body = countedLines()
+                .filter(line -> line.number() > 0
+                        && bySource.computeIfAbsent(line.source(), id -> KernelBody.linesIn(line.program(), name))
+                                .get(line.number()))
+                .collect(Collectors.toSet());
+        // The text is read without a preprocessor, so the counts have the last word.
+        boolean holdsWorkTwice = sum.counters.values().stream()
+                .anyMatch(tally -> body.stream().mapToLong(tally::withCallees).sum() > tally.sum);
+        return holdsWorkTwice ? Set.of() : body;
     }
 
     private CounterTally tally(String counter) {
@@ -246,9 +320,12 @@ public final class Kernel {
             return Optional.of(
                     "The checks of the " + profile.backendLabel() + " back end are off. Unset gpuprof.checks.");
         }
-        return Optional.of("Only the simulator checks kernels. Run with "
-                + Backend.simulators().stream().map(Backend::option).collect(Collectors.joining(" or "))
-                + ", and gpuprof.checks not off.");
+        return Optional.of(
+                "Only the simulator checks kernels. Run with " + simulatorOptions() + ", and gpuprof.checks not off.");
+    }
+
+    private static String simulatorOptions() {
+        return Backend.simulators().stream().map(Backend::option).collect(Collectors.joining(" or "));
     }
 
     /** With their launches, the most frequent first. */

@@ -64,9 +64,10 @@ final class KernelTally {
         }
     }
 
-    void annotate(RecordView record) {
+    /** @param why the id of the reason why this launch was not counted, if it has one */
+    void annotate(RecordView record, int why) {
         switch (record.kind()) {
-            case RecordView.KERNEL_ERROR -> errors.add(KernelError.of(record));
+            case RecordView.KERNEL_ERROR -> errors.add(KernelError.of(record, why));
             case RecordView.NOT_COUNTED -> whyNotCounted = record.detail();
             default -> counter(record.detail()).add(record);
         }

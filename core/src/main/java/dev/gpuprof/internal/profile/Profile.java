@@ -304,6 +304,15 @@ public final class Profile {
         return tallies().flatMap(tally -> tally.errors.stream()).distinct().toList();
     }
 
+    /** Those of {@link #kernelErrors} that the test does not ignore. */
+    public List<KernelError> unignoredKernelErrors() {
+        return kernelErrors().stream().filter(error -> !ignores(error)).toList();
+    }
+
+    public boolean ignores(KernelError error) {
+        return error.isIgnoredBy(spec().ignoredKernelErrors());
+    }
+
     public Duration busyTime() {
         allKernels().requireTimes();
         BitSet indexes = new BitSet();

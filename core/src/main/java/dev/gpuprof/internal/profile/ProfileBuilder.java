@@ -135,12 +135,17 @@ public final class ProfileBuilder {
             return Map.of();
         }
         Map<String, Long> counters = new TreeMap<>();
+        int whyNotCounted = notes.stream()
+                .filter(note -> note.kind() == RecordView.NOT_COUNTED)
+                .mapToInt(RecordView::detail)
+                .findFirst()
+                .orElse(Names.NONE);
         for (RecordView note : notes) {
             boolean isCounter = note.kind() == RecordView.COUNTER;
             if (isCounter && !isOwn(note)) {
                 continue;
             }
-            kernel.annotate(note);
+            kernel.annotate(note, whyNotCounted);
             if (isCounter && !note.has(RecordView.RATIO)) {
                 counters.put(Names.text(note.detail()), note.amount());
             }

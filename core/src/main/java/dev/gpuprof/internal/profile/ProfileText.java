@@ -9,6 +9,7 @@ import dev.gpuprof.internal.text.Table;
 import dev.gpuprof.internal.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,11 +18,17 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Describes profiles to people. Nothing here throws: what was not measured is said so. */
 public final class ProfileText {
     private static final int MOST_ROWS = 30;
     private static final int MOST_LINES = 5;
+    private static final int MOST_REPEATS = 3;
+    private static final int LONGEST_PATTERNS = 4000;
+
+    /** @param isRepeat whether other lines have this count too, since they call this one or are called by it */
+    private record Share(String kernel, SourceLine line, long count, boolean isRepeat) {}
 
     private ProfileText() {}
 
@@ -106,25 +113,70 @@ public final class ProfileText {
                 + more(groups.size());
     }
 
-    /** The source lines that contribute most to a counter; empty if none is known. */
+    /** The source lines that contribute most to a counter, the kernel's own first; empty if none is known. */
     public static String hottestLines(Kernel kernel, String counter) {
         Table table = new Table("kernel", String.join(" + ", PortableCounters.countedByLine(counter)), "source");
         List<Kernel> kernels = kernel.name().isEmpty() ? kernel.profile().kernels() : List.of(kernel);
-        kernels.stream()
-                .flatMap(each -> each.lines(counter).entrySet().stream().map(line -> Map.entry(each.name(), line)))
-                .sorted(Comparator.comparingLong(named -> -named.getValue().getValue()))
-                .limit(MOST_LINES)
-                .forEach(named -> table.row(
-                        Excerpt.line(named.getKey()),
-                        named.getValue().getValue().toString(),
-                        named.getValue().getKey().toString()));
+        List<Share> shares = kernels.stream()
+                .flatMap(each -> shares(each, counter).stream())
+                .sorted(Comparator.comparingLong((Share share) -> -share.count())
+                        .thenComparingInt(share -> share.line().number()))
+                .toList();
+        Stream.concat(
+                        shares.stream().filter(share -> !share.isRepeat()).limit(MOST_LINES),
+                        shares.stream().filter(Share::isRepeat).limit(MOST_REPEATS))
+                .forEach(share -> table.row(
+                        Excerpt.line(share.kernel()),
+                        share.isRepeat() ? "(" + share.count() + ")" : String.valueOf(share.count()),
+                        share.line().toString()));
+        if (shares.stream().anyMatch(Share::isRepeat)) {
+            return table + "\n  Counts in brackets repeat others: a function's work also shows where it is called.";
+        }
         return table.isEmpty() ? "" : table.toString();
     }
 
+    private static List<Share> shares(Kernel kernel, String counter) {
+        Map<SourceLine, Long> own = kernel.lines(counter);
+        Map<SourceLine, Long> inCallees = kernel.linesInCallees(counter);
+        Set<SourceLine> body = inCallees.isEmpty() ? Set.of() : kernel.body();
+        List<Share> shares = new ArrayList<>();
+        if (body.isEmpty()) {
+            own.forEach((line, count) -> shares.add(new Share(kernel.name(), line, count, false)));
+            inCallees.forEach((line, count) -> shares.add(new Share(kernel.name(), line, count, true)));
+            return shares;
+        }
+        Map<SourceLine, Long> counts = new HashMap<>(own);
+        body.stream()
+                .filter(inCallees::containsKey)
+                .forEach(line -> counts.merge(line, inCallees.get(line), Long::sum));
+        counts.forEach((line, count) -> shares.add(new Share(kernel.name(), line, count, !body.contains(line))));
+        return shares;
+    }
+
+    /** Refusals come first, since they explain the rest and must not be cut off. */
     public static String errors(List<KernelError> errors) {
+        List<KernelError> shown = errors.stream()
+                .sorted(Comparator.comparing(error -> !error.isRefusal()))
+                .limit(MOST_ROWS)
+                .toList();
         return "The simulator found " + Units.count(errors.size(), "kernel error", "kernel errors") + ":"
-                + errors.stream().limit(MOST_ROWS).map(error -> "\n  " + error).collect(Collectors.joining())
-                + more(errors.size());
+                + shown.stream().map(error -> "\n  " + error).collect(Collectors.joining())
+                + more(errors.size())
+                + howToIgnore(shown);
+    }
+
+    private static String howToIgnore(List<KernelError> errors) {
+        List<String> literals = errors.stream()
+                .filter(error -> !error.isRefusal())
+                .map(KernelError::patternLiteral)
+                .distinct()
+                .toList();
+        if (literals.isEmpty()) {
+            return "";
+        }
+        String value = literals.size() == 1 ? literals.get(0) : "{" + String.join(", ", literals) + "}";
+        return "\nTo accept what you know to be harmless, annotate the test with @GpuProfiled(ignoredKernelErrors = "
+                + Excerpt.cut(value, LONGEST_PATTERNS) + ").";
     }
 
     static String some(List<String> names) {

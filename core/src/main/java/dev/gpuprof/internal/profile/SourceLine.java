@@ -12,6 +12,8 @@ import dev.gpuprof.internal.text.Excerpt;
  * @param number from 1; 0 where the line is not known
  */
 public record SourceLine(int file, int source, int number) {
+    public static final String NO_SOURCE = "(no source)";
+
     static SourceLine of(RecordView note) {
         return new SourceLine((int) note.handle(), note.source(), note.status());
     }
@@ -26,6 +28,11 @@ public record SourceLine(int file, int source, int number) {
         return source == Names.TOO_MANY ? "" : Names.text(source);
     }
 
+    /** Whether its program was made from a binary or by linking. */
+    public boolean hasNoSource() {
+        return file == Names.NONE && Names.text(source).isEmpty();
+    }
+
     public String text() {
         return number < 1
                 ? ""
@@ -34,6 +41,10 @@ public record SourceLine(int file, int source, int number) {
 
     @Override
     public String toString() {
+        if (hasNoSource()) {
+            return (number < 1 ? "an unknown line" : "line " + number)
+                    + " of a program that has no source, since it was made from a binary or by linking";
+        }
         String name = Excerpt.line(fileName());
         if (number < 1) {
             return name.isEmpty() ? "no source line" : "an unknown line of " + name;

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.results;
 
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.internal.backend.BackendReport;
+import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.SourceLine;
 import dev.gpuprof.internal.text.Excerpt;
@@ -36,14 +37,23 @@ public final class KernelErrors {
                 && profile.reports().stream().allMatch(BackendReport::checksKernels);
     }
 
+    /** Those that the test does not ignore. */
     public static Map<String, String> of(Profile profile) {
-        return byFingerprint(profile.kernelErrors().stream()
-                .map(error -> new Found(
-                        error.kernel(),
-                        error.what(),
-                        error.line().number(),
-                        error.line().text(),
-                        error.otherLine().map(SourceLine::text).orElse(""))));
+        return describe(profile.unignoredKernelErrors().stream());
+    }
+
+    /** A pattern takes all errors of a kernel and a kind or none, so ignoring changes no fingerprint. */
+    static Map<String, String> ignoredIn(Profile profile) {
+        return describe(profile.kernelErrors().stream().filter(profile::ignores));
+    }
+
+    private static Map<String, String> describe(Stream<KernelError> errors) {
+        return byFingerprint(errors.map(error -> new Found(
+                error.kernel(),
+                error.what(),
+                error.line().number(),
+                error.line().text(),
+                error.otherLine().map(SourceLine::text).orElse(""))));
     }
 
     /** For version 1, which has errors only among its kernels' details. */
@@ -87,13 +97,17 @@ public final class KernelErrors {
             described.put(
                     word(error.kernel()) + "." + word(error.what()) + "."
                             + Hashes.of(cause + uses.merge(cause, 1, Integer::sum), 8),
-                    Excerpt.line(error.what()) + " in " + Excerpt.line(error.kernel())
-                            + (error.line() < 1 ? "" : ", line " + error.line() + ": " + Excerpt.line(error.code())));
+                    Excerpt.line(error.what()) + " in " + Excerpt.line(error.kernel()) + place(error));
         }
         if (all.size() > MOST) {
             described.put("more." + all.size(), all.size() + " errors in all, too many to tell apart");
         }
         return described;
+    }
+
+    private static String place(Found error) {
+        String code = error.code().isEmpty() ? SourceLine.NO_SOURCE : Excerpt.line(error.code());
+        return error.line() < 1 ? "" : ", line " + error.line() + ": " + code;
     }
 
     // A fingerprint is also part of a JMH label.

@@ -32,6 +32,7 @@ public record ResultFile(
         List<Event> timeline,
         Long eventsOmitted,
         @Nullable Map<String, String> kernelErrors,
+        @Nullable Map<String, String> ignoredKernelErrors,
         @Nullable Boolean unstableId,
         @Nullable Double overcount,
         @Nullable String omitted,
@@ -65,6 +66,9 @@ public record ResultFile(
         if (kernelErrors != null) {
             kernelErrors.values().forEach(what -> require(what, "an entry of kernelErrors"));
         }
+        if (ignoredKernelErrors != null) {
+            ignoredKernelErrors.values().forEach(what -> require(what, "an entry of ignoredKernelErrors"));
+        }
         if (overcount != null && !(overcount >= 0 && Double.isFinite(overcount))) {
             throw new IllegalArgumentException("overcount is out of range");
         }
@@ -96,6 +100,7 @@ public record ResultFile(
                 draft.timeline,
                 draft.eventsOmitted,
                 draft.kernelErrors,
+                draft.ignoredKernelErrors,
                 unstableId,
                 draft.overcount,
                 draft.omitted,
@@ -115,6 +120,7 @@ public record ResultFile(
         public List<Event> timeline;
         public long eventsOmitted;
         public @Nullable Map<String, String> kernelErrors;
+        public @Nullable Map<String, String> ignoredKernelErrors;
         public @Nullable Double overcount;
 
         @Nullable
@@ -135,6 +141,7 @@ public record ResultFile(
             timeline = from.timeline;
             eventsOmitted = from.eventsOmitted;
             kernelErrors = from.kernelErrors;
+            ignoredKernelErrors = from.ignoredKernelErrors;
             overcount = from.overcount;
             omitted = from.omitted;
             texts = from.texts;
@@ -201,36 +208,53 @@ public record ResultFile(
 
         KernelDetail withTexts(UnaryOperator<String> change) {
             List<Source> changed = sources.stream()
-                    .map(source -> new Source(change.apply(source.text()), source.lines(), source.file()))
+                    .map(source -> new Source(
+                            change.apply(source.text()),
+                            source.lines(),
+                            source.file(),
+                            source.inCallees(),
+                            source.body()))
                     .toList();
             return new KernelDetail(name, percentileNanos, shapes, programs, changed, errors);
         }
     }
 
     /**
-     * @param lines counts by line number and counter name; line 0 has what the compiler gave no line
+     * @param lines each line's own counts, by line number and counter name; line 0 has what the compiler gave no line
      * @param file the name of an included file; absent for the program's own text
+     * @param inCallees the same for the functions that each line calls, whose own lines have those counts too
+     * @param body the counted lines of the kernel's own function; absent if it calls nothing, or was not found here
      */
     public record Source(
             String text,
             Map<Integer, Map<String, Long>> lines,
-            @Nullable String file) {
+            @Nullable String file,
+            @Nullable Map<Integer, Map<String, Long>> inCallees,
+            @Nullable List<Integer> body) {
         public Source {
             require(text, "text");
             require(lines, "lines").values().forEach(counts -> require(counts, "a line's counters"));
+            if (inCallees != null) {
+                inCallees.values().forEach(counts -> require(counts, "a line's counters"));
+            }
+            body = body == null ? null : list(body, "body");
         }
     }
 
     /**
      * @param source an index into the kernel's sources
      * @param otherSource that of the other line, if it differs
+     * @param advice what to do, where there is more to say than for any error of its kind
+     * @param ignored true if the test ignores it
      */
     public record Bug(
             String what,
             Integer source,
             Integer line,
             @Nullable Integer otherLine,
-            @Nullable Integer otherSource) {
+            @Nullable Integer otherSource,
+            @Nullable String advice,
+            @Nullable Boolean ignored) {
         public Bug {
             require(what, "what");
             require(source, "source");

@@ -5,10 +5,8 @@ import dev.gpuprof.GpuDomain;
 import dev.gpuprof.internal.backend.Device;
 import dev.gpuprof.internal.profile.Activity;
 import dev.gpuprof.internal.profile.Kernel;
-import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.internal.profile.Profile;
 import dev.gpuprof.internal.profile.ProfileText;
-import dev.gpuprof.internal.profile.SourceLine;
 import dev.gpuprof.internal.profile.Total;
 import dev.gpuprof.internal.settings.Settings;
 import java.util.Comparator;
@@ -18,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +41,7 @@ public final class Results {
         Map<String, String> notMeasured = new LinkedHashMap<>(metrics.notMeasured());
         boolean hasKernels = !notMeasured.containsKey(Metric.keyOfTotal(Metrics.KERNELS));
         whyUnchecked(profile).ifPresent(why -> notMeasured.put(KernelErrors.KEY, why));
+        Map<String, String> ignored = KernelErrors.ignoredIn(profile);
         List<Activity> activities = profile.keptActivities();
         List<Activity> first = activities.stream().limit(MOST_EVENTS).toList();
         long origin = first.stream().mapToLong(Results::earliestTime).min().orElse(0);
@@ -58,6 +56,7 @@ public final class Results {
             draft.kernels =
                     hasKernels ? profile.kernels().stream().map(Results::detail).toList() : List.of();
             draft.kernelErrors = KernelErrors.areLookedFor(profile) ? KernelErrors.of(profile) : null;
+            draft.ignoredKernelErrors = ignored.isEmpty() ? null : ignored;
             draft.sites = sites(activities);
             draft.timeline =
                     first.stream().map(activity -> event(activity, origin)).toList();
@@ -90,6 +89,7 @@ public final class Results {
                 List.of(),
                 0L,
                 null,
+                null,
                 subject.unstableId() ? Boolean.TRUE : null,
                 null,
                 null,
@@ -120,46 +120,8 @@ public final class Results {
         Map<String, Long> programs = new LinkedHashMap<>();
         kernel.variants()
                 .forEach(variant -> variant.program().ifPresent(program -> programs.put(program, variant.launches())));
-
-        Map<List<Integer>, ResultFile.Source> sources = new LinkedHashMap<>();
-        for (String counter : kernel.counterNames()) {
-            if (!kernel.isRatio(counter)) {
-                kernel.lines(counter).forEach((line, count) -> sourceOf(line, sources)
-                        .lines()
-                        .computeIfAbsent(line.number(), number -> new LinkedHashMap<>())
-                        .put(counter, count));
-            }
-        }
-        for (KernelError error : kernel.errors()) {
-            sourceOf(error.line(), sources);
-            error.otherLine().ifPresent(other -> sourceOf(other, sources));
-        }
-        List<List<Integer>> order = List.copyOf(sources.keySet());
-        List<ResultFile.Bug> bugs = kernel.errors().stream()
-                .map(error -> new ResultFile.Bug(
-                        error.what(),
-                        order.indexOf(textOf(error.line())),
-                        error.line().number(),
-                        error.otherLine().map(SourceLine::number).orElse(null),
-                        error.otherLine()
-                                .map(Results::textOf)
-                                .filter(other -> !other.equals(textOf(error.line())))
-                                .map(order::indexOf)
-                                .orElse(null)))
-                .toList();
-        return new ResultFile.KernelDetail(
-                kernel.name(), percentiles, shapes, programs, List.copyOf(sources.values()), bugs);
-    }
-
-    private static List<Integer> textOf(SourceLine line) {
-        return List.of(line.file(), line.source());
-    }
-
-    private static ResultFile.Source sourceOf(SourceLine line, Map<List<Integer>, ResultFile.Source> sources) {
-        return sources.computeIfAbsent(
-                textOf(line),
-                ids -> new ResultFile.Source(
-                        line.program(), new TreeMap<>(), line.fileName().isEmpty() ? null : line.fileName()));
+        KernelSources sources = new KernelSources(kernel);
+        return new ResultFile.KernelDetail(kernel.name(), percentiles, shapes, programs, sources.all(), sources.bugs());
     }
 
     private static List<ResultFile.Site> sites(List<Activity> activities) {

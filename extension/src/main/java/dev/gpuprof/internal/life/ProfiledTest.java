@@ -135,11 +135,15 @@ public final class ProfiledTest {
         ending.close();
         boolean hurry = hasFailed && PATIENCE_AFTER_FAILURE.compareTo(ending.timeout()) < 0;
         Profile profile = hurry ? ending.read(PATIENCE_AFTER_FAILURE) : ending.read();
-        List<KernelError> errors = profile.kernelErrors();
-        if (failsOnKernelErrors && !errors.isEmpty()) {
+        // A refused launch computed nothing, whatever the test allows. And a bug is the likeliest cause of a failure.
+        List<KernelError> errors = profile.unignoredKernelErrors().stream()
+                .filter(error -> error.isRefusal() || failsOnKernelErrors || hasFailed)
+                .toList();
+        if (!errors.isEmpty()) {
             ours.add(new AssertionError(ProfileText.errors(errors)));
         }
-        if (failsOnKernelErrors && profile.reports().stream().allMatch(BackendReport::checksKernels)) {
+        boolean isChecked = profile.reports().stream().allMatch(BackendReport::checksKernels);
+        if ((failsOnKernelErrors && isChecked) || (hasFailed && profile.isSimulated())) {
             // An error may be among what was lost.
             profile.whyLost(GpuDomain.KERNEL)
                     .ifPresent(why -> ours.add(new GpuProfilingException("Not measured: kernel errors. " + why)));

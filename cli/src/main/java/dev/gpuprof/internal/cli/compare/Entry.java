@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param id unique in its set, and shown to people
  * @param devices their names; empty where the source does not say, as in JMH's JSON
  * @param kernelErrors descriptions by fingerprint; absent if kernels were not checked
+ * @param ignoredErrors the same for those that the test ignores
  * @param overcount the share by which its counts may be too high
  */
 public record Entry(
@@ -33,6 +34,7 @@ public record Entry(
         List<Metric> metrics,
         Map<String, String> notMeasured,
         @Nullable Map<String, String> kernelErrors,
+        Map<String, String> ignoredErrors,
         double overcount) {
 
     /** @param unstableId whether only its position tells it from other cases */
@@ -77,6 +79,7 @@ public record Entry(
                 result.metrics(),
                 result.notMeasured(),
                 result.kernelErrors(),
+                Objects.requireNonNullElse(result.ignoredKernelErrors(), Map.of()),
                 Objects.requireNonNullElse(result.overcount(), 0.0));
     }
 
@@ -91,11 +94,13 @@ public record Entry(
                 metrics,
                 notMeasured,
                 null,
+                Map.of(),
                 0);
     }
 
     Entry named(String other) {
-        return new Entry(other, subject, source, outcome, devices, metrics, notMeasured, kernelErrors, overcount);
+        return new Entry(
+                other, subject, source, outcome, devices, metrics, notMeasured, kernelErrors, ignoredErrors, overcount);
     }
 
     public Path file() {

@@ -111,6 +111,7 @@ public final class EntryComparison {
     private void compareErrors() {
         Map<String, String> was = base.kernelErrors();
         Map<String, String> is = next.kernelErrors();
+        next.ignoredErrors().values().forEach(error -> addError(Verdict.NOTED, "ignored by the test: " + error));
         if (is == null) {
             if (was != null && !base.isOfVersion1()) {
                 addError(
@@ -122,11 +123,14 @@ public final class EntryComparison {
         } else {
             gated += rules.ignores(KernelErrors.NAME) || next.scopes().size() < 2 ? 0 : 1;
             is.forEach((fingerprint, error) -> {
-                boolean isOld = was.containsKey(fingerprint) || moved.contains(fingerprint);
+                boolean isOld = was.containsKey(fingerprint)
+                        || base.ignoredErrors().containsKey(fingerprint)
+                        || moved.contains(fingerprint);
                 addError(isOld ? Verdict.NOTED : Verdict.REGRESSED, (isOld ? "as in the base: " : "new: ") + error);
             });
             was.forEach((fingerprint, error) -> {
                 if (!is.containsKey(fingerprint)
+                        && !next.ignoredErrors().containsKey(fingerprint)
                         && !moved.contains(fingerprint)
                         && !next.notMeasured().containsKey(KernelErrors.KEY)) {
                     addError(Verdict.IMPROVED, "gone: " + error);

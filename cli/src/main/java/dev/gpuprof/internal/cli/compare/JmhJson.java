@@ -72,6 +72,7 @@ final class JmhJson {
                 zeros,
                 Map.of(),
                 profiled.kernelErrors() == null ? null : Map.of(),
+                Map.of(),
                 0);
     }
 
@@ -144,6 +145,7 @@ final class JmhJson {
                 isOfVersion1 ? metrics : withZeros(metrics, notMeasured.keySet()),
                 notMeasured,
                 errors,
+                Map.of(),
                 Math.max(0, rounding / 100));
     }
 

@@ -149,6 +149,10 @@ public final class Judge {
             add(now, Verdict.NEW, "it is not in the base");
         }
         unknownErrors(now);
+        now.ignoredErrors()
+                .values()
+                .forEach(error ->
+                        rows.add(Row.aboutErrors(now.id(), Verdict.NOTED, "ignored by the test: " + error, rules)));
     }
 
     /** With no result of its own to go by, an error is new if no test of the base has it. */

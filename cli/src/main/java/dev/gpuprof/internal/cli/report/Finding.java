@@ -43,7 +43,8 @@ record Finding(
                         + "into one."),
         IDLE_DEVICE(
                 "Idle device between tiny launches",
-                "Give each launch more work, or fuse the kernels. Submit many launches before waiting for any.");
+                "Give each launch more work, or fuse the kernels. Submit many launches before waiting for any."),
+        IGNORED_KERNEL_ERROR("Ignored kernel error", "Repair the kernel, and take it off ignoredKernelErrors.");
 
         private final String title;
         private final String fix;
@@ -60,10 +61,15 @@ record Finding(
 
     /**
      * @param source an index into the kernel's sources
+     * @param file absent for the program's own text
      * @param counter the one that shows it best; absent for a bug
      */
     record Place(
-            int source, int line, String code, @Nullable String counter) {}
+            int source,
+            @Nullable String file,
+            int line,
+            String code,
+            @Nullable String counter) {}
 
     Finding withFix(String better) {
         return new Finding(problem, title, subject, evidence, better, place);

@@ -2,6 +2,7 @@ package dev.gpuprof.internal.cli.report;
 
 import dev.gpuprof.internal.cli.report.Finding.Place;
 import dev.gpuprof.internal.cli.report.Finding.Problem;
+import dev.gpuprof.internal.profile.SourceLine;
 import dev.gpuprof.internal.results.Metric;
 import dev.gpuprof.internal.results.ResultFile;
 import dev.gpuprof.internal.text.Units;
@@ -9,6 +10,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a kernel's counters and errors show. docs/report.md states the rules. */
@@ -28,9 +35,44 @@ final class KernelFindings {
             "use of an uninitialised",
                     "Write every element before it is read. Shared (local) memory does not start at zero.");
 
-    private record Line(int source, int number, Map<String, Long> counts) {
+    /**
+     * @param called the counts of the functions that it calls, only for a line of the kernel's own function
+     * @param isCalled whether such a line has its counts too
+     */
+    private record Line(int source, int number, Map<String, Long> own, Map<String, Long> called, boolean isCalled) {
+        double ownCount(String counter) {
+            return own.getOrDefault(counter, 0L);
+        }
+
+        double calledCount(String counter) {
+            return called.getOrDefault(counter, 0L);
+        }
+
         double count(String counter) {
-            return counts.getOrDefault(counter, 0L);
+            return ownCount(counter) + calledCount(counter);
+        }
+    }
+
+    /** Some loads from global memory, or some stores to it. */
+    private record Traffic(double sectors, double requests, double bytes) {
+        static Traffic of(String access, ToDoubleFunction<String> counts) {
+            String prefix = "global." + access + ".";
+            return new Traffic(
+                    counts.applyAsDouble(prefix + "sectors"),
+                    counts.applyAsDouble(prefix + "requests"),
+                    counts.applyAsDouble(prefix + "bytes"));
+        }
+
+        double perRequest() {
+            return sectors / requests;
+        }
+
+        double needed() {
+            return bytes / SECTOR_BYTES / requests;
+        }
+
+        boolean isScatteredAndAtLeast(double leastSectors) {
+            return sectors >= leastSectors && isScattered(perRequest(), needed());
         }
     }
 
@@ -42,23 +84,26 @@ final class KernelFindings {
     KernelFindings(ResultFile.KernelDetail kernel, Values values) {
         this.kernel = kernel;
         this.values = values;
+        boolean knowsBody = kernel.sources().stream().anyMatch(source -> source.body() != null);
         for (int i = 0; i < kernel.sources().size(); i++) {
-            int source = i;
-            kernel.sources().get(i).lines().forEach((number, counts) -> lines.add(new Line(source, number, counts)));
+            ResultFile.Source source = kernel.sources().get(i);
+            Set<Integer> body = Set.copyOf(Objects.requireNonNullElse(source.body(), List.of()));
+            Map<Integer, Map<String, Long>> inCallees = Objects.requireNonNullElse(source.inCallees(), Map.of());
+            Set<Integer> numbers = new TreeSet<>(body);
+            numbers.addAll(source.lines().keySet());
+            for (int number : numbers) {
+                lines.add(new Line(
+                        i,
+                        number,
+                        source.lines().getOrDefault(number, Map.of()),
+                        body.contains(number) ? inCallees.getOrDefault(number, Map.of()) : Map.of(),
+                        knowsBody && !body.contains(number)));
+            }
         }
     }
 
     List<Finding> all() {
-        for (ResultFile.Bug bug : kernel.errors()) {
-            String evidence =
-                    "Found: " + bug.what() + (bug.otherLine() == null ? "." : ", with line " + bug.otherLine() + ".");
-            Finding finding = Problem.KERNEL_ERROR.in(kernel.name(), evidence, place(bug.source(), bug.line(), null));
-            found.add(FIXES_OF_BUGS.entrySet().stream()
-                    .filter(fix -> bug.what().startsWith(fix.getKey()))
-                    .findAny()
-                    .map(fix -> finding.withFix(fix.getValue()))
-                    .orElse(finding));
-        }
+        kernel.errors().forEach(this::report);
         uncoalesced("load");
         uncoalesced("store");
         bankConflicts();
@@ -66,30 +111,74 @@ final class KernelFindings {
         return found;
     }
 
+    private void report(ResultFile.Bug bug) {
+        Integer other = bug.otherLine();
+        int otherSource = Objects.requireNonNullElse(bug.otherSource(), bug.source());
+        String evidence = "Found: " + bug.what() + (other == null ? "." : ", with " + nameOf(otherSource, other) + ".");
+        Problem problem = Boolean.TRUE.equals(bug.ignored()) ? Problem.IGNORED_KERNEL_ERROR : Problem.KERNEL_ERROR;
+        Finding finding = problem.in(kernel.name(), evidence, place(bug.source(), bug.line(), null));
+        found.add(Optional.ofNullable(bug.advice())
+                .or(() -> FIXES_OF_BUGS.entrySet().stream()
+                        .filter(fix -> bug.what().startsWith(fix.getKey()))
+                        .map(Map.Entry::getValue)
+                        .findAny())
+                .map(finding::withFix)
+                .orElse(finding));
+    }
+
     // Judged line by line where there are lines: a total would hide one bad access among good ones.
     private void uncoalesced(String access) {
         String prefix = "global." + access + ".";
         if (lines.isEmpty()) {
-            double quotient = total(prefix + "sectors") / total(prefix + "requests");
-            double perRequest = Double.isNaN(quotient) ? total(prefix + "sectorsPerRequest") : quotient;
-            double needed = total(prefix + "bytes") / SECTOR_BYTES / total(prefix + "requests");
-            if (Double.isNaN(needed) ? perRequest > SECTORS_FOR_ANY_TYPE : isScattered(perRequest, needed)) {
-                reportScattered(access, perRequest, needed, null);
+            Traffic all = Traffic.of(access, this::total);
+            double perRequest = Double.isNaN(all.perRequest()) ? total(prefix + "sectorsPerRequest") : all.perRequest();
+            if (Double.isNaN(all.needed())
+                    ? perRequest > SECTORS_FOR_ANY_TYPE
+                    : isScattered(perRequest, all.needed())) {
+                found.add(Problem.UNCOALESCED.in(kernel.name(), scattering(access, perRequest, all.needed()), null));
             }
             return;
         }
-        double allSectors = lines.stream()
-                .mapToDouble(line -> line.count(prefix + "sectors"))
-                .sum();
+        double tenth = lines.stream()
+                        .mapToDouble(line -> line.ownCount(prefix + "sectors"))
+                        .sum()
+                / 10;
+        List<Line> culprits = lines.stream()
+                .filter(line -> Traffic.of(access, line::ownCount).isScatteredAndAtLeast(tenth))
+                .toList();
+        List<Line> helpers = culprits.stream().filter(Line::isCalled).toList();
+        List<Line> callers = scatteredCallers(access, tenth, !helpers.isEmpty());
         for (Line line : lines) {
-            double sectors = line.count(prefix + "sectors");
-            double requests = line.count(prefix + "requests");
-            double needed = line.count(prefix + "bytes") / SECTOR_BYTES / requests;
-            if (sectors >= allSectors / 10 && isScattered(sectors / requests, needed)) {
-                reportScattered(
-                        access, sectors / requests, needed, place(line.source(), line.number(), prefix + "sectors"));
+            // A helper's line is a finding only if no call stands for it.
+            boolean isCulprit = culprits.contains(line) && (!line.isCalled() || callers.isEmpty());
+            boolean isCaller = callers.contains(line);
+            if (isCulprit || isCaller) {
+                Traffic traffic = Traffic.of(
+                        access,
+                        counter ->
+                                (isCulprit ? line.ownCount(counter) : 0) + (isCaller ? line.calledCount(counter) : 0));
+                found.add(Problem.UNCOALESCED.in(
+                        kernel.name(),
+                        scattering(access, traffic.perRequest(), traffic.needed()) + (isCaller ? inCalls(helpers) : ""),
+                        place(line.source(), line.number(), prefix + "sectors")));
             }
         }
+    }
+
+    // Many calls may share a helper's cost so that none has a tenth. The largest then stands for them.
+    private List<Line> scatteredCallers(String access, double tenth, boolean aHelperIsScattered) {
+        List<Line> scattered = lines.stream()
+                .filter(line -> Traffic.of(access, line::calledCount).isScatteredAndAtLeast(0))
+                .toList();
+        ToDoubleFunction<Line> sectors =
+                line -> Traffic.of(access, line::calledCount).sectors();
+        List<Line> large = scattered.stream()
+                .filter(line -> sectors.applyAsDouble(line) >= tenth)
+                .toList();
+        return large.isEmpty() && aHelperIsScattered
+                ? scattered.stream().max(Comparator.comparingDouble(sectors)).stream()
+                        .toList()
+                : large;
     }
 
     // The first test spares a warp in which only a few work-items are active.
@@ -97,12 +186,11 @@ final class KernelFindings {
         return perRequest > SECTORS_FOR_FLOATS && perRequest >= 2 * needed;
     }
 
-    private void reportScattered(String access, double perRequest, double needed, @Nullable Place place) {
-        String evidence = "A warp's " + access + " touches " + Units.number(perRequest) + " sectors of 32 bytes, where "
+    private static String scattering(String access, double perRequest, double needed) {
+        return "A warp's " + access + " touches " + Units.number(perRequest) + " sectors of 32 bytes, where "
                 + (Double.isNaN(needed)
                         ? "adjacent floats take 4."
                         : Units.number(Math.ceil(needed)) + " would hold its data.");
-        found.add(Problem.UNCOALESCED.in(kernel.name(), evidence, place));
     }
 
     private void bankConflicts() {
@@ -111,7 +199,7 @@ final class KernelFindings {
         if (extra > 0 && extra >= passes / 4) {
             String evidence = "Shared memory takes " + Units.number(extra) + " extra passes, on top of the "
                     + Units.number(passes) + " that its bytes need.";
-            found.add(Problem.BANK_CONFLICTS.in(kernel.name(), evidence, hottest(CONFLICTS)));
+            reportAtHottest(Problem.BANK_CONFLICTS, evidence, CONFLICTS);
         }
     }
 
@@ -124,7 +212,9 @@ final class KernelFindings {
         if (splits - unavoidable > warps / 2) {
             String evidence = Units.number(warps) + " warps split " + Units.number(splits) + " times, which is "
                     + Units.number(splits / warps) + " times each. A warp that splits runs both paths in turn.";
-            found.add(Problem.DIVERGENCE.in(kernel.name(), evidence, hottest(DIVERGENT)));
+            String caveat = " These splits are the simulator's model's, not a GPU's: a GPU's compiler may turn a short "
+                    + "if into predicated instructions, which do not branch.";
+            reportAtHottest(Problem.DIVERGENCE, values.areSimulated() ? evidence + caveat : evidence, DIVERGENT);
         }
     }
 
@@ -132,24 +222,51 @@ final class KernelFindings {
         return values.number(Metric.scopeOf(kernel.name()), counter);
     }
 
-    private @Nullable Place hottest(String counter) {
-        return lines.stream()
-                .max(Comparator.comparingDouble(line -> line.count(counter)))
-                .map(line -> place(line.source(), line.number(), counter))
-                .orElse(null);
+    private void reportAtHottest(Problem problem, String evidence, String counter) {
+        Optional<Line> helper = hottest(counter, true);
+        Optional<Line> blamed = hottest(counter, false).or(() -> helper);
+        boolean isInCalls = blamed.filter(line -> line.calledCount(counter) > line.ownCount(counter))
+                .isPresent();
+        found.add(problem.in(
+                kernel.name(),
+                isInCalls ? evidence + inCalls(helper.stream().toList()) : evidence,
+                blamed.map(line -> place(line.source(), line.number(), counter)).orElse(null)));
     }
 
-    private @Nullable Place place(int source, int line, @Nullable String counter) {
-        if (line < 1 || source < 0 || source >= kernel.sources().size()) {
+    private Optional<Line> hottest(String counter, boolean isCalled) {
+        return lines.stream()
+                .filter(line -> line.isCalled() == isCalled && line.count(counter) > 0)
+                .max(Comparator.comparingDouble(line -> line.count(counter)));
+    }
+
+    // The counts do not say which line calls which function, so the helpers are those of the whole kernel.
+    private String inCalls(List<Line> helpers) {
+        String names = helpers.stream()
+                .filter(line -> line.number() > 0)
+                .map(line -> nameOf(line.source(), line.number()))
+                .collect(Collectors.joining(" and "));
+        return " It happens in a function that this line calls."
+                + (names.isEmpty() ? "" : " Among the kernel's helpers, see " + names + ".");
+    }
+
+    private String nameOf(int source, int line) {
+        String file = hasSource(source) ? kernel.sources().get(source).file() : null;
+        return "line " + line + (file == null ? "" : " of " + file);
+    }
+
+    private boolean hasSource(int index) {
+        return index >= 0 && index < kernel.sources().size();
+    }
+
+    private @Nullable Place place(int index, int line, @Nullable String counter) {
+        if (line < 1 || !hasSource(index)) {
             return null;
         }
-        return kernel.sources()
-                .get(source)
-                .text()
-                .lines()
-                .skip(line - 1L)
-                .findFirst()
-                .map(code -> new Place(source, line, code.strip(), counter))
+        ResultFile.Source source = kernel.sources().get(index);
+        Optional<String> code = source.text().isEmpty()
+                ? Optional.of(SourceLine.NO_SOURCE)
+                : source.text().lines().skip(line - 1L).findFirst();
+        return code.map(text -> new Place(index, source.file(), line, text.strip(), counter))
                 .orElse(null);
     }
 }

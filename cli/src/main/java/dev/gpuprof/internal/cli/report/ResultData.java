@@ -41,7 +41,9 @@ record ResultData(
     record SourceData(
             String text,
             Map<Integer, Map<String, Long>> lines,
-            @Nullable String file) {}
+            @Nullable String file,
+            @Nullable Map<Integer, Map<String, Long>> inCallees,
+            @Nullable List<Integer> body) {}
 
     /** @param sources gets the texts of the programs, which many results share */
     static ResultData of(ResultFile result, int mostBars, Map<String, String> sources) {
@@ -81,6 +83,6 @@ record ResultData(
     private static SourceData share(ResultFile.Source source, Map<String, String> sources) {
         String key = UUID.nameUUIDFromBytes(source.text().getBytes(UTF_8)).toString();
         sources.putIfAbsent(key, source.text());
-        return new SourceData(key, source.lines(), source.file());
+        return new SourceData(key, source.lines(), source.file(), source.inCallees(), source.body());
     }
 }

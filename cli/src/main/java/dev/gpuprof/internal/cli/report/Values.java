@@ -17,8 +17,10 @@ final class Values {
             @Nullable String whyNot) {}
 
     private final Map<String, Map<String, Value>> scopes = new LinkedHashMap<>();
+    private final boolean areSimulated;
 
     Values(ResultFile result) {
+        areSimulated = result.isSimulated();
         for (Metric metric : result.metrics()) {
             put(metric.scope(), metric.name(), new Value(metric.value(), metric.unit(), metric.atLeast(), null));
         }
@@ -30,6 +32,10 @@ final class Values {
 
     private void put(String scope, String name, Value value) {
         scopes.computeIfAbsent(scope, absent -> new LinkedHashMap<>()).putIfAbsent(name, value);
+    }
+
+    boolean areSimulated() {
+        return areSimulated;
     }
 
     Map<String, Value> in(String scope) {

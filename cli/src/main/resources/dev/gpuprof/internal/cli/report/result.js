@@ -50,7 +50,7 @@ function findingCard(finding, reveal) {
     html('h3', {}, finding.title, html('span.code', {}, breakable(finding.subject))),
     html('p', {}, finding.evidence),
     place && html('button.place', {onclick: () => reveal(finding.subject, place)},
-      html('span', {}, `line ${place.line}`), html('code', {}, place.code)),
+      html('span', {}, lineName(place.line, place.file)), html('code', {}, place.code)),
     html('p.fix', {}, html('b', {}, 'Usual fix: '), finding.fix));
 }
 

@@ -2,6 +2,21 @@
 
 const CONTEXT = [-2, -1, 0, 1];
 
+/**
+ * @param {number} line
+ * @param {string | undefined} file
+ */
+function lineName(line, file) {
+  return file === undefined ? `line ${line}` : `line ${line} of ${file}`;
+}
+
+/** @param {Data.Source} source */
+function whyNoSource(source) {
+  return source.file === undefined
+    ? 'This program has no source: it was made from a binary or by linking, or there was too much text to keep.'
+    : 'This file has no source: it could not be read, only a #line directive names it, or there was too much text to keep.';
+}
+
 class SourceView {
   /**
    * @param {Data.Source} source
@@ -12,12 +27,18 @@ class SourceView {
   constructor(source, index, kernel, findings) {
     const text = report.sources[source.text];
     this.code = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r\n|\r|\n/);
-    this.counts = source.lines;
+    this.sources = kernel.sources;
+    this.own = source.lines;
+    this.inCallees = source.inCallees ?? {};
+    this.counted = [...new Set([this.own, this.inCallees].flatMap(Object.keys).map(Number))];
+    // The lines of the kernel's own function, if they are known and it calls others.
+    this.callers = kernel.sources.some(each => each.body) ? new Set(source.body) : undefined;
     this.findings = findings.flatMap(finding => finding.place?.source === index ? {...finding, place: finding.place} : []);
     this.raced = kernel.errors.filter(error => (error.otherSource ?? error.source) === index && error.otherLine !== undefined);
     this.showsAll = false;
 
-    const counters = [...new Set(Object.values(this.counts).flatMap(Object.keys))].filter(name => this.total(name) > 0);
+    const counters = [...new Set([this.own, this.inCallees].flatMap(each => Object.values(each)).flatMap(Object.keys))]
+      .filter(name => this.total(name) > 0);
     const preferred = [...this.findings.map(finding => finding.place.counter), 'instructions', counters[0]];
     this.choice = html('select', {'aria-label': 'Counter', onchange: () => this.draw()},
       counters.sort().map(name => html('option', {value: name}, name)));
@@ -27,22 +48,37 @@ class SourceView {
     this.element = html('div.source', {},
       source.file !== undefined && note(`Included from ${source.file}`),
       counters.length > 0 && html('div.toolbar', {}, this.choice, this.meaning),
-      this.code.length === 0 && note('No source: the program came as a binary, or there was too much text to keep.'),
-      html('div.scroll', {}, html('table', {}, this.body)));
+      this.code.length === 0 && note(whyNoSource(source)),
+      html('div.scroll', {}, html('table', {}, this.body)),
+      kernel.sources.some(each => each.inCallees) &&
+        note("Counts in brackets repeat others, and have no share: a function's work also shows where it is called."));
     this.draw();
   }
 
   /**
-   * @param {number | string} line
+   * A line's own count, and that of the functions that it calls.
+   * @param {number} line
    * @param {string} counter
    */
   count(line, counter = this.choice.value) {
-    return this.counts[line]?.[counter] ?? 0;
+    return (this.own[line]?.[counter] ?? 0) + (this.inCallees[line]?.[counter] ?? 0);
   }
 
-  /** @param {string} counter */
+  /**
+   * The part of its count that goes into a line's share. No work is in the shares of two lines.
+   * @param {number} line
+   */
+  share(line) {
+    if (this.callers) return this.callers.has(line) ? this.count(line) : 0;
+    return this.own[line]?.[this.choice.value] ?? 0;
+  }
+
+  /**
+   * The whole kernel's, in all of its files.
+   * @param {string} counter
+   */
   total(counter) {
-    return Object.keys(this.counts).reduce((sum, line) => sum + this.count(line, counter), 0);
+    return this.sources.flatMap(source => Object.values(source.lines)).reduce((sum, counts) => sum + (counts[counter] ?? 0), 0);
   }
 
   /**
@@ -57,19 +93,19 @@ class SourceView {
     row?.scrollIntoView({block: 'center'});
   }
 
-  /** The lines that ran or have a finding, with their neighbours. The rest belongs to other kernels. */
-  relevantLines() {
-    const anchors = [
-      ...Object.keys(this.counts).map(Number), ...this.findings.map(finding => finding.place.line),
-      ...this.raced.map(error => present(error.otherLine)),
-    ].filter(line => line > 0);
-    return new Set(anchors.flatMap(line => CONTEXT.map(offset => line + offset)));
+  /** The lines that ran or have a finding. The rest belongs to other kernels. */
+  anchors() {
+    const lines = [
+      ...this.counted, ...this.findings.map(finding => finding.place.line), ...this.raced.map(error => present(error.otherLine)),
+    ];
+    return [...new Set(lines)].filter(line => line > 0).sort((a, b) => a - b);
   }
 
   draw() {
-    const relevant = this.relevantLines();
+    const anchors = this.anchors();
+    const relevant = new Set(anchors.flatMap(line => CONTEXT.map(offset => line + offset)));
     const total = this.total(this.choice.value);
-    const most = Object.keys(this.counts).reduce((largest, line) => Math.max(largest, this.count(line)), 1);
+    const most = this.counted.reduce((largest, line) => Math.max(largest, this.count(line)), 1);
     /** @type {Content[]} */
     const rows = [];
     let folded = 0;
@@ -86,6 +122,7 @@ class SourceView {
       rows.push(this.row(index + 1, code, total, most), this.remarks(index + 1));
     });
     endFold();
+    if (this.code.length === 0) rows.push(anchors.map(line => [this.row(line, '(no source)', total, most), this.remarks(line)]));
     if (this.count(0) > 0) rows.push(this.row(0, '(code that the compiler gave no line)', total, most));
     replace(this.body, rows);
     this.meaning.textContent = report.counters[this.choice.value] ?? '';
@@ -99,10 +136,12 @@ class SourceView {
    */
   row(line, code, total, most) {
     const count = this.count(line);
-    const title = Object.entries(this.counts[line] ?? {}).map(([name, value]) => `${name}: ${number(value)}`).join('\n');
+    const share = this.share(line);
+    const names = Object.keys({...this.own[line], ...this.inCallees[line]});
+    const title = names.map(name => `${name}: ${number(this.count(line, name))}`).join('\n');
     return html('tr', {'data-line': line, style: `--heat:${count / most}`, title: title || undefined},
-      html('td.count', {}, count > 0 && number(count)),
-      html('td.share', {}, count > 0 && (count < total / 100 ? '<1%' : `${Math.round(100 * count / total)}%`)),
+      html('td.count', {}, [share > 0 && number(share), count > share && `(${number(count - share)})`].filter(Boolean).join(' ')),
+      html('td.share', {}, share > 0 && (share < total / 100 ? '<1%' : `${Math.round(100 * share / total)}%`)),
       html('td.line', {}, line > 0 && String(line)),
       html('td.text', {}, code));
   }
@@ -115,8 +154,9 @@ class SourceView {
     return [
       this.findings.filter(finding => finding.place.line === line)
         .map(finding => remark(toneOf(finding), finding.title, finding.evidence)),
-      this.raced.filter(error => error.otherLine === line && error.line !== line)
-        .map(error => remark('bad', 'Kernel error', `Found: ${error.what}, with line ${error.line}.`)),
+      this.raced.filter(error => error.otherLine === line && (error.line !== line || error.otherSource !== undefined))
+        .map(error => remark(error.ignored ? 'warn' : 'bad', error.ignored ? 'Ignored kernel error' : 'Kernel error',
+          `Found: ${error.what}, with ${lineName(error.line, this.sources[error.source]?.file)}.`)),
     ];
   }
 

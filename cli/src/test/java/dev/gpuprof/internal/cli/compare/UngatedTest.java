@@ -146,6 +146,21 @@ class UngatedTest extends Comparing {
     }
 
     @Test
+    void anErrorThatTheTestIgnoresIsOnlyNoted() throws IOException {
+        String clean = with("'kernelErrors':{}", A);
+        String old = with("'kernelErrors':{'k.read.1':'a read'}", A);
+        String ignoring = with("'ignoredKernelErrors':{'k.read.1':'a read'}", clean);
+        String beside = ignoring.replace("'kernelErrors':{}", "'kernelErrors':{'k.write.1':'a write'}");
+
+        assertThat(compare(0, folder(clean), folder(ignoring), "--strict")).contains("ignored by the test: a read");
+        assertThat(compare(0, folder(clean), folder(clean, ignoring.replace("T#a", "T#new"))))
+                .contains("ignored by the test: a read");
+        assertThat(compare(0, folder(old), folder(ignoring))).doesNotContain("gone");
+        assertThat(compare(0, folder(ignoring), folder(old))).contains("as in the base: a read");
+        assertThat(compare(1, folder(ignoring), folder(beside))).contains("new: a write");
+    }
+
+    @Test
     void jmhsJsonShowsAForkThatThrewAndABenchmarkThatWasIdle() throws IOException {
         String busy = benchmark("avgt", "1", row("gpu.launches", "#/op", 2, "2,2,2"));
         String idle = benchmark("avgt", "2");

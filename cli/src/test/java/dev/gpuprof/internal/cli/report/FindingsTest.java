@@ -61,6 +61,39 @@ class FindingsTest {
     }
 
     @Test
+    void divergenceIsSaidToBeTheModels() {
+        assertThat(simulated("reductions").get(1).evidence()).contains("model's, not a GPU's", "predicated");
+    }
+
+    private static List<Finding> afterAPreamble(String test) {
+        return Finding.of(Samples.read(SourceSamples.folder(), test));
+    }
+
+    @Test
+    void aHelpersCostIsOneFindingAtTheLineThatCallsIt() {
+        assertThat(afterAPreamble("mixed"))
+                .extracting(Finding::problem, finding -> finding.place().line())
+                .containsExactly(tuple(Problem.UNCOALESCED, 12), tuple(Problem.BANK_CONFLICTS, 13));
+        assertThat(afterAPreamble("mixed").get(0).evidence()).contains("touches 32 sectors", "see line 2.");
+        assertThat(afterAPreamble("mixed").get(1).evidence()).contains(2 * 31 + " extra passes", "see line 5.");
+    }
+
+    @Test
+    void oneOfManySmallCallsStandsForThem() {
+        assertThat(afterAPreamble("taps")).singleElement().satisfies(finding -> {
+            assertThat(finding.place().code()).startsWith("sum += get(");
+            assertThat(finding.evidence()).contains("touches 32 sectors", "see line 2.");
+        });
+    }
+
+    @Test
+    void anIgnoredErrorIsStillShown() {
+        assertThat(afterAPreamble("ignoring"))
+                .extracting(Finding::problem, finding -> finding.place().line())
+                .containsExactly(tuple(Problem.IGNORED_KERNEL_ERROR, 11));
+    }
+
+    @Test
     void findsAStrideOfTwo() {
         assertThat(simulated("stride2"))
                 .extracting(Finding::evidence)

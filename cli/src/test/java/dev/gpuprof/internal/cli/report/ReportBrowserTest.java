@@ -175,6 +175,28 @@ class ReportBrowserTest {
     }
 
     @Test
+    void givesAHelpersShareToItsCallersAndSaysWhereThereIsNoSource() {
+        open(report("sources.html", SourceSamples.folder().toString()));
+        enter("mixed");
+
+        browser.find(".finding .place").click();
+
+        // Each of two warps loads 4 sectors on line 11, and 32 on line 12.
+        assertThat(browser.find(".pointed").getDomAttribute("data-line")).isEqualTo("12");
+        assertThat(browser.texts(".source .count"))
+                .filteredOn(text -> !text.isEmpty())
+                .containsExactly("(72)", "8", "64");
+        assertThat(browser.texts(".source .share"))
+                .filteredOn(text -> !text.isEmpty())
+                .containsExactly("11%", "89%");
+
+        browser.driver.navigate().back();
+        enter("binary");
+
+        assertThat(browser.find(".source").getText()).contains("This program has no source", "out-of-bounds write");
+    }
+
+    @Test
     void plotsArithmeticIntensity() {
         open(samples);
         enter("products");
