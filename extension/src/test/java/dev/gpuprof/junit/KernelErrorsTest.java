@@ -10,6 +10,8 @@ import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Needs;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -211,6 +213,40 @@ class KernelErrorsTest {
                 .singleElement()
                 .asString()
                 .contains("out-of-bounds write");
+    }
+
+    @GpuProfiled(failOnKernelErrors = false)
+    static class Unseen {
+        @Test
+        @GpuProfiled(kernels = "other")
+        void filteredOut() {
+            run("k", WRITE);
+        }
+
+        // Each line gives at least five records, so 100 launches give more than the buffer's 199,728.
+        @Test
+        void lost(GpuRecording gpu) {
+            String source = "kernel void k(volatile global int* y) {\n" + "*y += 1;\n".repeat(500) + "}";
+            cl_kernel kernel = Shared.CL.kernel(Shared.CL.build(source, ""), "k", Shared.DATA);
+            CompletableFuture<Void> end = new CompletableFuture<>();
+            gpu.onActivity(activity -> end.join());
+            try {
+                for (int i = 0; i < 100; i++) {
+                    Shared.CL.launch(kernel, new long[] {1}, null);
+                }
+                refused();
+            } finally {
+                end.complete(null);
+            }
+        }
+    }
+
+    @Test
+    void lostRecordsMayHideARefusalButAFilterIsTheUsersChoice() {
+        Map<String, Throwable> failures = Run.of(folder, Unseen.class).failures();
+
+        assertThat(failures).containsOnlyKeys("lost");
+        assertThat(failures.get("lost")).hasStackTraceContaining("records were lost");
     }
 
     @Test

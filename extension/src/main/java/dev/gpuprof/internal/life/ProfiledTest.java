@@ -1,5 +1,6 @@
 package dev.gpuprof.internal.life;
 
+import dev.gpuprof.GpuActivity;
 import dev.gpuprof.GpuDomain;
 import dev.gpuprof.GpuProfilingException;
 import dev.gpuprof.internal.backend.BackendReport;
@@ -143,8 +144,11 @@ public final class ProfiledTest {
             ours.add(new AssertionError(ProfileText.errors(errors)));
         }
         boolean isChecked = profile.reports().stream().allMatch(BackendReport::checksKernels);
-        if ((failsOnKernelErrors && isChecked) || (hasFailed && profile.isSimulated())) {
-            // An error may be among what was lost.
+        // A filter that matched nothing reads as a loss too, but hides no launch that the test asked for.
+        boolean mayMatchNothing =
+                !profile.spec().launchFilters().isEmpty() && profile.seen(GpuActivity.Kind.KERNEL) == 0;
+        if ((failsOnKernelErrors && isChecked) || (profile.isSimulated() && (hasFailed || !mayMatchNothing))) {
+            // An error or a refusal may be among what was lost.
             profile.whyLost(GpuDomain.KERNEL)
                     .ifPresent(why -> ours.add(new GpuProfilingException("Not measured: kernel errors. " + why)));
         }
