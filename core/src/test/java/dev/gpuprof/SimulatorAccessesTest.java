@@ -30,10 +30,7 @@ class SimulatorAccessesTest extends OnDevice {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             int4  | out[i] = (int4)(in[i], i + 1, i, 2 * i);          | 16 | 16
             int4  | out[i] = (int4)(in[i], 1, i, 0);                  | 16 | 16
             int4  | out[i] = (int4)(vload2(i, in), i, 2 * i);         | 16 | 16
@@ -112,16 +109,12 @@ class SimulatorAccessesTest extends OnDevice {
 
     @Test
     void eachAsynchronousCopyStartsAWarpOfItsOwn() {
-        GpuProfile profile = run(
-                "global float* y",
-                """
+        GpuProfile profile = run("global float* y", """
                 local float t[40], u[40];
                 event_t e = async_work_group_copy(t, y, 40, 0);
                 e = async_work_group_copy(u, y + 1024, 40, e);
                 wait_group_events(1, &e);
-                if (i < 40) y[4096 + i] = t[i] + u[i];""",
-                "",
-                data);
+                if (i < 40) y[4096 + i] = t[i] + u[i];""", "", data);
 
         assertThat(profile.counter("shared.bankConflicts")).isZero();
         assertThat(counts(profile, "global.load.", "bytes", "requests", "sectors"))
@@ -149,9 +142,8 @@ class SimulatorAccessesTest extends OnDevice {
     void aGuardedLoadRacesOnlyIfItsGuardLetsItThrough(String reading) {
         for (int writer : new int[] {0, 63}) {
             assertThat(racesOf(reading, writer, writer)).isEmpty();
-            assertThat(racesOf(reading, writer, 5))
-                    .isNotEmpty()
-                    .allSatisfy(race -> assertThat(race.what()).isEqualTo("data race in local memory"));
+            assertThat(racesOf(reading, writer, 5)).isNotEmpty().allSatisfy(race -> assertThat(race.what())
+                    .isEqualTo("data race in local memory"));
         }
     }
 
@@ -159,7 +151,6 @@ class SimulatorAccessesTest extends OnDevice {
     void aLoadThatWasThrownAwayHidesNoOtherRace() {
         String reading = "if (i == writer) x += s;\nif (i == reader) x = *(volatile local int*) &s;";
 
-        assertThat(racesOf(reading, 63, 5))
-                .isNotEmpty();
+        assertThat(racesOf(reading, 63, 5)).isNotEmpty();
     }
 }

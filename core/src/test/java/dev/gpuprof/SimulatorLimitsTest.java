@@ -41,10 +41,7 @@ class SimulatorLimitsTest extends OnDevice {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             half x = a[i]; a[i] = x * (half) 2;                  | -cl-ext=+cl_khr_fp16 | half arithmetic
             global half* h = (global half*) a; h[i] *= h[i];     | -cl-ext=+cl_khr_fp16 | half arithmetic
             a[i] = work_group_reduce_add(i);                     | -cl-std=CL2.0        | the simulator has OpenCL 1.2
@@ -68,16 +65,12 @@ class SimulatorLimitsTest extends OnDevice {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             half x = a[i]; a[i] = x * x;     | half arithmetic, which the simulator lacks
             a[i] = work_group_reduce_add(i); | the simulator has OpenCL 1.2
             """)
     void theLogOfAFailedBuildNamesTheLimit(String body, String limit) {
-        assertThatThrownBy(() -> cl.build(kernel("k", body), ""))
-                .hasMessageContaining(limit);
+        assertThatThrownBy(() -> cl.build(kernel("k", body), "")).hasMessageContaining(limit);
     }
 
     @Test
