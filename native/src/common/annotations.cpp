@@ -31,15 +31,10 @@ Record count(const Record& launch, std::string_view counter, uint64_t value) {
     return record;
 }
 
-Record lineCount(const Record& launch, std::string_view counter, uint64_t value, Place place) {
+Record lineCount(const Record& launch, std::string_view counter, uint64_t value, Place place, uint16_t flags) {
     Record record = about(launch, Kind::LineCounter, NameUse::Fixed, counter, place);
     record.amount = value;
-    return record;
-}
-
-Record calleesCount(const Record& launch, std::string_view counter, uint64_t value, Place place) {
-    Record record = lineCount(launch, counter, value, place);
-    record.flags |= flag::kInCallees;
+    record.flags |= flags;
     return record;
 }
 

@@ -24,10 +24,8 @@ namespace annotation {
 
 // A counter that adds up over launches.
 Record count(const Record& launch, std::string_view counter, uint64_t value);
-// The part of a count that one line caused.
-Record lineCount(const Record& launch, std::string_view counter, uint64_t value, Place place);
-// What the functions that a line calls have counted. Their own lines have it too.
-Record calleesCount(const Record& launch, std::string_view counter, uint64_t value, Place place);
+// The part of a count that one line caused. The flags may be kInCallees and kInKernelsBody.
+Record lineCount(const Record& launch, std::string_view counter, uint64_t value, Place place, uint16_t flags);
 // A counter that does not add up. Its two parts are summed apart over launches.
 Record ratio(const Record& launch, std::string_view counter, double numerator, double denominator);
 // A race has a second place.

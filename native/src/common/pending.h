@@ -38,6 +38,7 @@ public:
     bool isUndecided(uint64_t sequence) const { return anyUndecided() && undecided_.count(sequence) != 0; }
     // False for a launch that was admitted while undecided, and then rejected.
     bool isWanted(uint64_t sequence) const { return disowned_.empty() || disowned_.count(sequence) == 0; }
+    bool isSurelyWanted(uint64_t sequence) const { return isWanted(sequence) && !isUndecided(sequence); }
 
     // A read begins, and waits for the work up to this one.
     void cut(uint64_t sequence) {

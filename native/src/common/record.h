@@ -83,6 +83,7 @@ constexpr uint16_t kWhileMuted = 64;
 constexpr uint16_t kInCallees = 128;       // a LineCounter of what the functions that the line calls have counted
 constexpr uint16_t kReadBeforeSwap = 256;  // a KernelError: a race between a plain read and a compare-and-swap
 constexpr uint16_t kRefusal = 512;         // a KernelError: the simulator gave up on the launch
+constexpr uint16_t kInKernelsBody = 1024;  // a LineCounter of a line of the kernel's own function
 }  // namespace flag
 
 // The status of an API call whose vendor does not tell how it ended.

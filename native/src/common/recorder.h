@@ -54,8 +54,9 @@ public:
     void emitPart(const Record& part, std::string_view whyNotCounted) noexcept;
     // admit() and settle() in one, for what is over when it is reported.
     void report(Record record) noexcept;
-    // Makes a domain of this back end fail in the recordings that are open or still waiting.
-    void distrust(BackendId backend, Domain domain, const std::string& reason) noexcept;
+    // Makes a domain of this back end fail in the recordings that are open or still waiting. It spares those that
+    // are sure to get the record of `culprit`, and so learn of the trouble anyway.
+    void distrust(BackendId backend, Domain domain, const std::string& reason, const Record& culprit = {}) noexcept;
 
     // In place of admit(), for work of which only the back end is known yet, from Backend::catchUp() or poll(). Every
     // open recording then waits for settleReserved(), lose() or stopWaitingFor(); a muted one only for a release.

@@ -5,8 +5,6 @@
 #include <cstdio>
 #include <cstring>
 #include <map>
-#include <ostream>
-#include <sstream>
 
 #include "common/recorder.h"
 #include "simulator/plugin.h"
@@ -33,15 +31,13 @@ std::vector<std::string> kernelNames(cl_program program) {
 std::map<std::string, std::string> unmakeableKernels(cl_program program) {
     std::map<std::string, std::string> limits;
     for (const std::string& name : kernelNames(program)) {
-        std::stringbuf printed;
-        std::ostream* errors = plugin().isAttached() ? oclgrind().standardError : nullptr;
-        std::streambuf* original = errors != nullptr ? errors->rdbuf(&printed) : nullptr;
-        cl_kernel kernel = driver().clCreateKernel(program, name.c_str(), nullptr);
-        if (errors != nullptr) errors->rdbuf(original);
+        cl_kernel kernel = nullptr;
+        const std::string printed =
+            oclgrind().printedDuring([&] { kernel = driver().clCreateKernel(program, name.c_str(), nullptr); });
         if (kernel != nullptr) {
             driver().clReleaseKernel(kernel);
         } else {
-            const std::string reason = fatalReason(printed.str());
+            const std::string reason = fatalReason(printed);
             limits[name] = reason.empty() ? "no reason given" : limitBehind(reason);
         }
     }
@@ -54,7 +50,14 @@ void finishProgram(cl_program program) {
     if (!plugin().isAttached()) return;
     ProgramCode code(program);
     bool isChanged = false;
-    for (const auto& [name, limit] : unmakeableKernels(program)) isChanged = code.refuse(name, limit) || isChanged;
+    auto limits = unmakeableKernels(program);
+    if (const std::string reason = code.initialiseVariables(); !reason.empty()) {
+        for (const std::string& name : kernelNames(program)) {
+            if (code.usesVariables(name))
+                limits.emplace(name, "the initial value of a variable: " + limitBehind(reason));
+        }
+    }
+    for (const auto& [name, limit] : limits) isChanged = code.refuse(name, limit) || isChanged;
     for (const Ref function : code.functions()) isChanged = joinVectorStores(function) || isChanged;
     if (!isChanged) return;
     code.changed();
@@ -91,12 +94,19 @@ private:
     cl_int avoidWrongCode() {
         const ProgramCode first(program_);
         const auto functions = first.functions();
-        const std::set<std::string> spared = first.functionsPastLimits();
+        std::set<std::string> spared = first.functionsPastLimits();
         if (spared.empty() && std::none_of(functions.begin(), functions.end(), mayHaveLostComponents))
             return CL_SUCCESS;
-        if (const cl_int status = compile(kOptimisedLater); status != CL_SUCCESS) return status;
-        const bool keptAStore = ProgramCode(program_).optimise(spared);
-        if (!keptAStore && spared.empty()) return compile("");
+        const StorePlaces stores = placesOfStores(functions);
+        // What a spared function calls is no longer inlined, and may then exceed a limit by itself.
+        for (size_t sparedBefore = SIZE_MAX; sparedBefore != spared.size();) {
+            sparedBefore = spared.size();
+            if (const cl_int status = compile(kOptimisedLater); status != CL_SUCCESS) return status;
+            ProgramCode code(program_);
+            const bool keptAStore = code.optimise(spared) || putsComponentsBackElsewhere(code.functions(), stores);
+            if (!keptAStore && spared.empty()) return compile("");
+            spared.merge(code.functionsPastLimits());
+        }
         return unmakeableKernels(program_).empty() ? CL_SUCCESS : compile(kUnoptimised);
     }
 

@@ -1,7 +1,5 @@
 #include "simulator/call_tree.h"
 
-#include <set>
-
 namespace gpuprof::simulator {
 
 CallTree::Frame CallTree::addFrame(uint32_t function, Frame caller, const Site* call) {
@@ -34,6 +32,8 @@ CallTree::Lines CallTree::byLine() const {
             counts[Counter::FlopsFp32] = counts[Counter::Instructions] * site->fp32;
             counts[Counter::FlopsFp64] = counts[Counter::Instructions] * site->fp64;
             lines.own[site->place] += counts;
+            if (frame.call == nullptr)
+                lines.body.insert(site->inlinedAt.empty() ? site->place : site->inlinedAt.back());
             // A line that is in the chain twice, as in a program of one line, still counts it once.
             std::set<Place> calls = outerCalls;
             calls.insert(site->inlinedAt.begin(), site->inlinedAt.end());

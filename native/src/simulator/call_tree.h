@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "simulator/counters.h"
@@ -18,6 +19,7 @@ public:
     struct Lines {
         std::map<Place, Counts> own;
         std::map<Place, Counts> inCallees;  // what the functions that a line calls have counted
+        std::set<Place> body;               // the lines of the kernel's own function
     };
 
     explicit CallTree(const KernelCode& code) : code_(code) { addFrame(0, kKernel, nullptr); }

@@ -7,6 +7,8 @@
 
 #include "simulator/builds.h"
 #include "simulator/group_size.h"
+#include "simulator/plugin.h"
+#include "simulator/program_code.h"
 #include "simulator/scheduler.h"
 
 namespace gpuprof::simulator {
@@ -89,10 +91,24 @@ struct Guarded<Member, Result (*)(Parameters...)> {
 template <auto Member>
 constexpr auto guarded = &Guarded<Member>::call;
 
+// With no recording to fail, only an error code keeps the application from using what the kernel never wrote.
+bool isRefusedAtOnce(cl_kernel kernel) {
+    if (kernel == nullptr || !plugin().isAttached()) return false;
+    bool isRefused = false;
+    shielded([&] {
+        const Ref code = codeOf(kernel);
+        const auto limit = refusalOf(code);
+        isRefused = limit.has_value();
+        if (limit) announceRefusal(code, *limit, {});
+    });
+    return isRefused;
+}
+
 cl_int CL_API_CALL enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                                 const size_t* global, const size_t* local, cl_uint waitCount, const cl_event* waits,
                                 cl_event* event) {
     const Turn turn;
+    if (!handedOver && isRefusedAtOnce(kernel)) return CL_INVALID_OPERATION;
     std::array<size_t, 3> chosen{};
     if (local == nullptr && global != nullptr && kernel != nullptr && dimensions <= 3) {
         driver().clGetKernelWorkGroupInfo(

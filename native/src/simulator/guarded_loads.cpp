@@ -30,6 +30,12 @@ bool onlyPassesValuesOn(Ref instruction) {
     });
 }
 
+// Only such a value stands for an `if`. Data that happens to be zero does not.
+bool isTruthValue(Ref value) {
+    const bool isWidened = is(Op::SExt, value) || is(Op::ZExt, value);
+    return shapeOf(isWidened ? llvm.GetOperand(value, 0) : value).bits == 1;
+}
+
 // The operands that the result has depended on this time.
 std::vector<Ref> decisiveOperands(Ref item, Ref instruction) {
     std::vector<Ref> operands = operandsOf(instruction);
@@ -45,10 +51,8 @@ std::vector<Ref> decisiveOperands(Ref item, Ref instruction) {
     const Shape shape = shapeOf(instruction);
     if ((op == Op::And || op == Op::Or || op == Op::Mul) && !shape.isVector) {
         const uint64_t absorbing = op == Op::Or ? lowBits(shape.bits) : 0;
-        // The guard stands for the choice, and a loaded value that happens to absorb does not.
-        std::stable_partition(operands.begin(), operands.end(), [](Ref each) { return !is(Op::Load, each); });
         for (const Ref operand : operands) {
-            if (oclgrind().valueOf(item, operand).bits() == absorbing) return {operand};
+            if (isTruthValue(operand) && oclgrind().valueOf(item, operand).bits() == absorbing) return {operand};
         }
     }
     return operands;

@@ -17,18 +17,15 @@ struct KernelError {
     std::set<Position> positions;   // two for a race between two lines
     bool isFatal = false;           // the simulator gave up on the launch, and `what` names the limit
     bool isReadBeforeSwap = false;  // a race between a plain read and a compare-and-swap
-    // For a race between a read and a write in local memory. Only whether there is one tells errors apart.
+    // For a race between a read and a write in local memory. It does not tell errors apart.
     std::optional<uint64_t> localReadRaceAt;
 
     static KernelError fatal(std::string limit, std::set<Position> positions) {
         return {std::move(limit), std::move(positions), true, false, std::nullopt};
     }
 
-    bool operator<(const KernelError& other) const { return key() < other.key(); }
-
-private:
-    std::tuple<const std::set<Position>&, const std::string&, bool> key() const {
-        return {positions, what, localReadRaceAt.has_value()};
+    bool operator<(const KernelError& other) const {
+        return std::tie(positions, what) < std::tie(other.positions, other.what);
     }
 };
 

@@ -169,13 +169,16 @@ void Launch::emitCounters(const Record& launch, size_t measured) {
     for (size_t i = 0; i < measured; i++) {
         const char* name = kCounterNames[i];
         uint64_t total = i == static_cast<size_t>(Counter::WorkItems) ? workItems_ : 0;
-        for (const auto& [line, counts] : lines.own) {
-            total += counts.values[i];
-            if (counts.values[i] != 0) recorder().emit(annotation::lineCount(launch, name, counts.values[i], line));
-        }
-        for (const auto& [line, counts] : lines.inCallees) {
-            if (counts.values[i] != 0) recorder().emit(annotation::calleesCount(launch, name, counts.values[i], line));
-        }
+        const auto emitLines = [&](const std::map<Place, Counts>& byLine, uint16_t flags) {
+            for (const auto& [line, counts] : byLine) {
+                if (counts.values[i] == 0) continue;
+                const uint16_t body = line.line != 0 && lines.body.count(line) != 0 ? flag::kInKernelsBody : 0;
+                recorder().emit(annotation::lineCount(launch, name, counts.values[i], line, flags | body));
+            }
+        };
+        emitLines(lines.own, 0);
+        emitLines(lines.inCallees, flag::kInCallees);
+        for (const auto& [line, counts] : lines.own) total += counts.values[i];
         recorder().emit(annotation::count(launch, name, total));
     }
 }

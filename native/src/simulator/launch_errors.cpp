@@ -29,16 +29,20 @@ void LaunchErrors::add(KernelError error) {
     const std::optional<uint64_t> address = error.localReadRaceAt;
     // Those with an address may yet be dropped, so they must not crowd out others. The code bounds their number.
     if (errors_.count(error) == 0 && !address && countsByKind_[error.what]++ >= kMostErrorsOfAKind) return;
-    auto& addresses = errors_[std::move(error)];
-    if (address) addresses.insert(*address);
+    Sightings& sightings = errors_[std::move(error)];
+    if (address) {
+        sightings.localReadRaces.insert(*address);
+    } else {
+        sightings.elsewhere = true;
+    }
 }
 
 bool LaunchErrors::report(const Record& launch, bool withChecks, const SourceFiles& files,
                           const GuardedLoads& loads) const {
     bool isAborted = false;
-    for (const auto& [error, addresses] : errors_) {
-        const bool isHarmless = !addresses.empty() && std::all_of(addresses.begin(), addresses.end(),
-                                                                  [&](uint64_t at) { return loads.isHarmless(at); });
+    for (const auto& [error, seen] : errors_) {
+        const bool isHarmless = !seen.elsewhere && std::all_of(seen.localReadRaces.begin(), seen.localReadRaces.end(),
+                                                               [&](uint64_t at) { return loads.isHarmless(at); });
         if (!error.isFatal && (!withChecks || isHarmless)) continue;
         std::set<Place> places;
         for (const Position& each : error.positions) places.insert(files.find(each));

@@ -17,8 +17,13 @@ public:
     bool report(const Record& launch, bool withChecks, const SourceFiles& files, const GuardedLoads& loads) const;
 
 private:
-    // Of a race between a read and a write in local memory, the addresses too.
-    std::map<KernelError, std::set<uint64_t>> errors_;
+    // Where an error has been seen.
+    struct Sightings {
+        std::set<uint64_t> localReadRaces;  // these may turn out to be harmless
+        bool elsewhere = false;
+    };
+
+    std::map<KernelError, Sightings> errors_;
     std::map<std::string, size_t> countsByKind_;
 };
 

@@ -46,11 +46,11 @@ constexpr unsigned kOfFunction = ~0U;
     X(GetFirstFunction, Ref, Ref)                                           \
     X(GetNextFunction, Ref, Ref)                                            \
     X(GetNamedFunction, Ref, Ref, const char*)                              \
+    X(GetFunctionCallConv, unsigned, Ref)                                   \
+    X(GetParamParent, Ref, Ref)                                             \
     X(GetModuleContext, Ref, Ref)                                           \
-    X(GetGlobalParent, Ref, Ref)                                            \
     X(GetFirstBasicBlock, Ref, Ref)                                         \
     X(GetNextBasicBlock, Ref, Ref)                                          \
-    X(GetBasicBlockParent, Ref, Ref)                                        \
     X(GetFirstInstruction, Ref, Ref)                                        \
     X(GetNextInstruction, Ref, Ref)                                         \
     X(GetPreviousInstruction, Ref, Ref)                                     \
@@ -85,12 +85,14 @@ constexpr unsigned kOfFunction = ~0U;
     X(GetTypeKind, TypeKind, Ref)                                           \
     X(GetTypeContext, Ref, Ref)                                             \
     X(GetElementType, Ref, Ref)                                             \
+    X(CountStructElementTypes, unsigned, Ref)                               \
     X(StructGetTypeAtIndex, Ref, Ref, unsigned)                             \
     X(GetVectorSize, unsigned, Ref)                                         \
     X(GetIntTypeWidth, unsigned, Ref)                                       \
     X(GetPointerAddressSpace, unsigned, Ref)                                \
     X(InstructionGetDebugLoc, Ref, Ref)                                     \
     X(DILocationGetLine, unsigned, Ref)                                     \
+    X(DILocationGetColumn, unsigned, Ref)                                   \
     X(DILocationGetScope, Ref, Ref)                                         \
     X(DILocationGetInlinedAt, Ref, Ref)                                     \
     X(DIScopeGetFile, Ref, Ref)                                             \

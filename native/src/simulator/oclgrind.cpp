@@ -1,5 +1,8 @@
 #include "simulator/oclgrind.h"
 
+#include <ostream>
+#include <sstream>
+
 namespace gpuprof::simulator {
 
 // Looking up through Oclgrind's own handle finds its LLVM, even if another driver has loaded a second one.
@@ -22,6 +25,14 @@ std::string Oclgrind::bind(Library library) {
     library.bind(forgetKernels, "_ZN8oclgrind7Program21clearInterpreterCacheEv");
     llvm.bind(library);
     return library.missing();
+}
+
+std::string Oclgrind::printedDuring(const std::function<void()>& work) const {
+    std::stringbuf printed;
+    std::streambuf* original = standardError != nullptr ? standardError->rdbuf(&printed) : nullptr;
+    work();
+    if (standardError != nullptr) standardError->rdbuf(original);
+    return printed.str();
 }
 
 Oclgrind& oclgrind() {

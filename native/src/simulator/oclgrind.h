@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <string>
 
@@ -72,6 +73,8 @@ struct Oclgrind {
     void (*allocateVariables)(Ref program);
     void (*forgetKernels)(Ref program);
 
+    // Some errors go only to its standard error, which this keeps them from.
+    std::string printedDuring(const std::function<void()>& work) const;
     Ref functionRunBy(Ref invocation) const { return functionOf(kernelOf(invocation)); }
 };
 

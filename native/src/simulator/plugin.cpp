@@ -24,7 +24,9 @@ void Plugin::observe(Record* launch, const std::function<void()>& run) {
     running_ = launch != nullptr && launch->kind == Kind::Kernel ? launch->sequence : 0;
     run();
     running_ = 0;
-    if (supervision_) supervision_->printRefusal();
+    if (supervision_ && supervision_->refusal()) {
+        announceRefusal(supervision_->kernel(), supervision_->refusal()->what, launch_ ? *launch : Record{});
+    }
     count([&](Launch& counted) {
         if (supervision_ && supervision_->refusal()) counted.found(*supervision_->refusal());
         counted.report(*launch);

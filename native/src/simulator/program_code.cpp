@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulator/kernel_error.h"
 #include "simulator/oclgrind.h"
 #include "simulator/simulator_limits.h"
 #include "simulator/vector_stores.h"
@@ -12,8 +13,8 @@ namespace {
 // An attribute travels with the program's binary, which an application may cache.
 constexpr std::string_view kRefusalAttribute = "gpuprof-refusal";
 
-// Both a handle and an oclgrind::Program have a table of functions, and then the pointer that we need.
-// The probe's known kernel shows whether that still holds.
+// A program's or a kernel's handle, and an oclgrind::Program, each have a table of functions, and then the pointer that
+// we need. The probe's known kernel shows whether that still holds.
 Ref secondWordOf(Ref object) { return static_cast<const Ref*>(object)[1]; }
 
 unsigned attributeKind(std::string_view name) { return llvm.GetEnumAttributeKindForName(name.data(), name.size()); }
@@ -32,6 +33,14 @@ bool exceedsALimit(Ref function) {
     const auto instructions = instructionsOf(function);
     return std::any_of(instructions.begin(), instructions.end(),
                        [](Ref each) { return !limitExceededBy(each).empty(); });
+}
+
+bool refersToProgramVariable(Ref user) {
+    const auto operands = operandsOf(user);
+    return std::any_of(operands.begin(), operands.end(), [](Ref each) {
+        if (llvm.IsAConstantExpr(each) != nullptr) return refersToProgramVariable(each);
+        return llvm.IsAGlobalVariable(each) != nullptr && llvm.GetPointerAddressSpace(llvm.TypeOf(each)) != kLocalSpace;
+    });
 }
 
 // A real driver fails the build then.
@@ -72,11 +81,26 @@ bool ProgramCode::optimise(const std::set<std::string>& spared) {
     llvm.PassBuilderOptionsSetLoopVectorization(options, 0);
     llvm.RunPasses(module_, "default<Oz>", nullptr, options);
     llvm.DisposePassBuilderOptions(options);
-    bool keptAStore = false;
-    for (const Ref function : functions()) keptAStore = keepStoresWhole(function) || keptAStore;
+    std::vector<Ref> kept;
+    for (const Ref function : functions()) {
+        for (const Ref store : disguiseStaleStores(function)) kept.push_back(store);
+    }
     oclgrind().splitVectorStores(program_);
-    oclgrind().allocateVariables(program_);
-    return keptAStore;
+    std::for_each(kept.begin(), kept.end(), removeDisguise);
+    initialiseVariables();
+    return !kept.empty();
+}
+
+std::string ProgramCode::initialiseVariables() {
+    return fatalReason(oclgrind().printedDuring([&] { oclgrind().allocateVariables(program_); }));
+}
+
+bool ProgramCode::usesVariables(const std::string& kernel) const {
+    for (const Ref function : functionsReachedFrom(llvm.GetNamedFunction(module_, kernel.c_str()))) {
+        const auto instructions = instructionsOf(function);
+        if (std::any_of(instructions.begin(), instructions.end(), refersToProgramVariable)) return true;
+    }
+    return false;
 }
 
 bool ProgramCode::refuse(const std::string& kernel, const std::string& limit) {
@@ -100,6 +124,8 @@ bool ProgramCode::refuse(const std::string& kernel, const std::string& limit) {
 }
 
 void ProgramCode::changed() { oclgrind().forgetKernels(program_); }
+
+Ref codeOf(cl_kernel kernel) { return oclgrind().functionOf(secondWordOf(kernel)); }
 
 std::optional<std::string> refusalOf(Ref kernel) {
     const Ref attribute =

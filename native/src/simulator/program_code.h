@@ -27,6 +27,11 @@ public:
     // stores that must stay whole. Returns whether there was such a store.
     bool optimise(const std::set<std::string>& spared);
 
+    // Returns why Oclgrind gave up on one, or an empty text. It then skips the others too, and the build succeeds.
+    std::string initialiseVariables();
+    // Whether the kernel refers to a variable of the program, such as a constant table.
+    bool usesVariables(const std::string& kernel) const;
+
     // Gives the kernel a body that does nothing, and by which refusalOf() knows it. Returns false if it had better
     // stay a kernel that cannot be made.
     bool refuse(const std::string& kernel, const std::string& limit);
@@ -38,6 +43,8 @@ private:
     Ref program_;
     Ref module_;
 };
+
+Ref codeOf(cl_kernel kernel);
 
 // The limit that was given to refuse().
 std::optional<std::string> refusalOf(Ref kernel);

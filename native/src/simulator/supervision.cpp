@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "common/recorder.h"
 #include "simulator/kernel_code.h"
 #include "simulator/launch_errors.h"
 #include "simulator/program_code.h"
@@ -29,9 +30,9 @@ void Supervision::refuse(KernelError fatal) {
     if (!refusal_) refusal_ = std::move(fatal);
 }
 
-void Supervision::printRefusal() const {
-    if (!refusal_) return;
-    const std::string text = refusalText(refusal_->what, " in kernel \"" + std::string(symbolOf(kernel_)) + "\"");
+void announceRefusal(Ref kernel, const std::string& limit, const Record& launch) {
+    const std::string text = refusalText(limit, " in kernel \"" + std::string(symbolOf(kernel)) + "\"");
+    recorder().distrust(BackendId::Simulator, Domain::Kernel, text, launch);
     static auto* const last = new std::string;  // a loop of launches says it once
     if (std::exchange(*last, text) != text) std::fprintf(stderr, "gpuprof: %s\n", text.c_str());
 }

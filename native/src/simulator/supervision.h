@@ -23,8 +23,7 @@ public:
     void refuse(KernelError fatal);
 
     const std::optional<KernelError>& refusal() const { return refusal_; }
-    // The launch may have no recording to fail.
-    void printRefusal() const;
+    Ref kernel() const { return kernel_; }
 
 private:
     void refuseIfPastLimits(Ref instruction);
@@ -34,5 +33,9 @@ private:
     std::unordered_map<Ref, std::string> pastLimits_;
     std::optional<KernelError> refusal_;
 };
+
+// What the kernel should have written is missing, so the launches of other recordings than its own are wrong too.
+// This fails those, and prints the limit, since there may be none.
+void announceRefusal(Ref kernel, const std::string& limit, const Record& launch);
 
 }  // namespace gpuprof::simulator

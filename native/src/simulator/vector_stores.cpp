@@ -23,6 +23,21 @@ bool leadsTo(const Path& path, Ref pointer) {
     return path.size() == 2 && path[0] == pointer && isZero(path[1]);
 }
 
+Ref baseTypeOf(Ref elementPointer) {
+    return llvm.GetGEPSourceElementType != nullptr
+               ? llvm.GetGEPSourceElementType(elementPointer)
+               : llvm.GetElementType(llvm.TypeOf(llvm.GetOperand(elementPointer, 0)));
+}
+
+bool holdsVectorOfThree(Ref type) {
+    const TypeKind kind = llvm.GetTypeKind(type);
+    if (kind == TypeKind::Array) return holdsVectorOfThree(llvm.GetElementType(type));
+    for (unsigned i = 0; kind == TypeKind::Struct && i < llvm.CountStructElementTypes(type); i++) {
+        if (holdsVectorOfThree(llvm.StructGetTypeAtIndex(type, i))) return true;
+    }
+    return kind == TypeKind::Vector && llvm.GetVectorSize(type) == 3;
+}
+
 struct Component {
     Path vector;
     Ref type;
@@ -38,8 +53,7 @@ std::optional<Component> componentStoredBy(Ref instruction) {
     const Ref lane = path.back();
     path.pop_back();
     if (path.size() < 2 || llvm.IsAConstantInt(lane) == nullptr) return std::nullopt;
-    Ref type = llvm.GetGEPSourceElementType != nullptr ? llvm.GetGEPSourceElementType(address)
-                                                       : llvm.GetElementType(llvm.TypeOf(path[0]));
+    Ref type = baseTypeOf(address);
     for (size_t i = 2; i < path.size(); i++) {
         type = llvm.GetTypeKind(type) == TypeKind::Struct
                    ? llvm.StructGetTypeAtIndex(type, llvm.ConstIntGetZExtValue(path[i]))
@@ -119,13 +133,19 @@ void join(const SplitStore& split) {
     if (split.whole != nullptr) eraseStore(split.whole);
 }
 
-// Null if it is not known. Two arguments are taken to be different buffers.
+bool isKernelArgument(Ref value) {
+    constexpr unsigned kKernelConvention = 76;
+    return llvm.IsAArgument(value) != nullptr &&
+           llvm.GetFunctionCallConv(llvm.GetParamParent(value)) == kKernelConvention;
+}
+
+// Null if it is not known. Two arguments of a kernel are taken to be different buffers.
 Ref variableBehind(Ref pointer) {
     while (is(Op::ElementPointer, pointer) || is(Op::BitCast, pointer) || llvm.IsAConstantExpr(pointer) != nullptr) {
         pointer = llvm.GetOperand(pointer, 0);
     }
     const bool isKnown =
-        is(Op::Alloca, pointer) || llvm.IsAArgument(pointer) != nullptr || llvm.IsAGlobalVariable(pointer) != nullptr;
+        is(Op::Alloca, pointer) || isKernelArgument(pointer) || llvm.IsAGlobalVariable(pointer) != nullptr;
     return isKnown ? pointer : nullptr;
 }
 
@@ -181,7 +201,33 @@ void findKeptLoads(Ref value, Ref pointer, std::vector<Ref>& loads) {
     }
 }
 
+template <class Test>
+StorePlaces placesOfStoresIf(const std::vector<Ref>& functions, const Test& test) {
+    StorePlaces places;
+    for (const Ref function : functions) {
+        for (const Ref each : instructionsOf(function)) {
+            const Ref location = is(Op::Store, each) && test(each) ? llvm.InstructionGetDebugLoc(each) : nullptr;
+            if (location == nullptr || llvm.DILocationGetLine(location) == 0) continue;
+            places.emplace(llvm.DILocationGetLine(location), llvm.DILocationGetColumn(location));
+        }
+    }
+    return places;
+}
+
 }  // namespace
+
+StorePlaces placesOfStores(const std::vector<Ref>& functions) {
+    return placesOfStoresIf(functions, [](Ref) { return true; });
+}
+
+bool putsComponentsBackElsewhere(const std::vector<Ref>& functions, const StorePlaces& known) {
+    const StorePlaces places = placesOfStoresIf(functions, [](Ref store) {
+        Ref source = storedValue(store);
+        if (is(Op::ExtractElement, source)) source = llvm.GetOperand(source, 0);
+        return is(Op::Load, source) && mayOverlap(llvm.GetOperand(source, 0), destinationOf(store));
+    });
+    return !std::includes(known.begin(), known.end(), places.begin(), places.end());
+}
 
 bool joinVectorStores(Ref function) {
     bool changed = false;
@@ -194,16 +240,21 @@ bool joinVectorStores(Ref function) {
 }
 
 bool mayHaveLostComponents(Ref function) {
+    // Putting back a vector of three leaves no store at all, so any function with such vectors in memory is suspect.
+    for (const Ref each : instructionsOf(function)) {
+        if (is(Op::ElementPointer, each) && holdsVectorOfThree(baseTypeOf(each))) return true;
+    }
     const auto splits = splitStoresOf(function);
     return std::any_of(splits.begin(), splits.end(), [](const SplitStore& split) {
+        if (split.coversThreeOfFour()) return true;
         if (split.whole != nullptr || split.byLane.size() == llvm.GetVectorSize(split.type)) return false;
         // The load came after all parts of its address.
         return mayBeWrittenBetween(split.vector, split.stores.front(), split.vector[0], split.stores);
     });
 }
 
-bool keepStoresWhole(Ref function) {
-    bool found = false;
+std::vector<Ref> disguiseStaleStores(Ref function) {
+    std::vector<Ref> found;
     for (const Ref store : instructionsOf(function)) {
         if (!is(Op::Store, store) || is(Op::Load, storedValue(store))) continue;
         std::vector<Ref> loads;
@@ -213,9 +264,15 @@ bool keepStoresWhole(Ref function) {
         };
         if (std::none_of(loads.begin(), loads.end(), isStale)) continue;
         llvm.SetOperand(store, 0, llvm.BuildFreeze(Builder(store), storedValue(store), ""));
-        found = true;
+        found.push_back(store);
     }
     return found;
+}
+
+void removeDisguise(Ref store) {
+    const Ref disguise = storedValue(store);
+    llvm.SetOperand(store, 0, llvm.GetOperand(disguise, 0));
+    llvm.InstructionEraseFromParent(disguise);
 }
 
 }  // namespace gpuprof::simulator

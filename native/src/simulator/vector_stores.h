@@ -2,6 +2,9 @@
 // a[i].x = 1 from touching the other components, but it goes too far in two ways.
 #pragma once
 
+#include <set>
+#include <utility>
+
 #include "simulator/llvm.h"
 
 namespace gpuprof::simulator {
@@ -14,7 +17,15 @@ bool joinVectorStores(Ref function);
 // gone too, so afterwards this can only be suspected.
 bool mayHaveLostComponents(Ref function);
 
-// For code that Oclgrind has yet to split: hides such stores from it. Returns whether there was one.
-bool keepStoresWhole(Ref function);
+// Lines and columns. A store that only puts components back is dropped altogether, so it shows only by comparing
+// builds.
+using StorePlaces = std::set<std::pair<unsigned, unsigned>>;
+StorePlaces placesOfStores(const std::vector<Ref>& functions);
+bool putsComponentsBackElsewhere(const std::vector<Ref>& functions, const StorePlaces& known);
+
+// For code that Oclgrind has yet to split: hides such stores from it, and returns them.
+std::vector<Ref> disguiseStaleStores(Ref function);
+// Call afterwards, since the check for uninitialised values cannot handle the disguise.
+void removeDisguise(Ref store);
 
 }  // namespace gpuprof::simulator

@@ -78,11 +78,10 @@ class KernelLinesTest extends OnDevice {
     }
 
     @Test
-    void callersStayVisibleWhereTheTextDoesNotShowTheKernel() {
+    void theKernelsOwnLinesAreKnownEvenIfAMacroNamesIt() {
         KernelStats kernel = run(cl.build(HELPERS.replace("void k(", "void NAME("), "-DNAME=k"), 1);
 
-        assertThat(topLines(kernel))
-                .containsExactly("768 line 2", "256 line 10", "(512) line 5", "(512) line 10", "(256) line 9");
+        assertThat(topLines(kernel)).containsExactly("768 line 10", "256 line 9", "(768) line 2");
     }
 
     @Test

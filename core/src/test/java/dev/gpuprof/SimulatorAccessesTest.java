@@ -73,6 +73,7 @@ class SimulatorAccessesTest extends OnDevice {
         SimulatorAccessesTest test = new SimulatorAccessesTest();
         test.openDevice();
         String body = "float2 z = a[i]; a[64 + i] = (float2)(z.x * z.x - z.y * z.y, 2 * z.x * z.y);";
+        body += "\nfloat2 old = a[128 + i]; a[128 + i + (int) z.x] = 1; old.x = 2; a[128 + i] = old;";
         System.out.println(
                 test.run("global float2* a", body, "", test.data).profile.kernelErrors());
     }
@@ -145,6 +146,12 @@ class SimulatorAccessesTest extends OnDevice {
             assertThat(racesOf(reading, writer, 5)).isNotEmpty().allSatisfy(race -> assertThat(race.what())
                     .isEqualTo("data race in local memory"));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x *= s;", "x &= s;"})
+    void dataThatIsZeroGuardsNothing(String reading) {
+        assertThat(racesOf(reading, 0, 0)).isNotEmpty();
     }
 
     @Test

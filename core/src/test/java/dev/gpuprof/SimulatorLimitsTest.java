@@ -7,12 +7,14 @@ import dev.gpuprof.testkernels.ChildJvm;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_device_id;
+import org.jocl.cl_kernel;
 import org.jocl.cl_platform_id;
 import org.jocl.cl_program;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What applications are told of the simulator's device, and of what it cannot do. */
 @Tag("simulator")
@@ -80,12 +82,46 @@ class SimulatorLimitsTest extends OnDevice {
                 .hasMessageNotContaining("gpuprof:");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"half x = a[i]; a[i] = x * (half) 2;", "global half* h = (global half*) a; h[i] *= h[i];"})
+    void aRefusalSpoilsARecordingThatFiltersTheLaunchOut(String body) {
+        cl_kernel past = cl.kernel(cl.build(HALVES + kernel("past", body), "-cl-ext=+cl_khr_fp16"), "past", data);
+
+        GpuProfile profile = record(GpuConfig.defaults().withKernelFilter("increment"), () -> {
+            cl.launch(past);
+            cl.launch(increment);
+        });
+
+        assertThatThrownBy(profile::launches).hasMessageContainingAll("half arithmetic", "\"past\"");
+    }
+
     @Test
-    void aRefusalThatNoRecordingSeesIsPrintedOnce() {
-        assertThat(ChildJvm.calling(SimulatorLimitsTest.class, "launchUnrecorded")
-                        .property("gpuprof.backend", "simulator")
-                        .run()
-                        .err())
+    void aVariableThatOclgrindCannotInitialiseRefusesTheKernelsThatUseAny() {
+        cl_program program = cl.build(
+                "constant int weights[] = {3, 4}; constant int* constant tables[] = {weights, weights + 1};\n"
+                        + kernel("weighs", "a[i] = weights[i & 1];")
+                        + kernel("picks", "a[i] = *tables[i & 1];")
+                        + kernel("plain", "a[i] = i;"),
+                "");
+
+        GpuProfile profile = record(() -> {
+            cl.launch(cl.kernel(program, "weighs", data));
+            cl.launch(cl.kernel(program, "plain", data));
+        });
+
+        assertThatThrownBy(() -> profile.kernel("weighs").counter("instructions"))
+                .hasMessageContaining("the initial value of a variable");
+        assertThat(profile.kernel("plain").counter("global.store.bytes")).isEqualTo(256);
+    }
+
+    @Test
+    void withNoRecordingARefusedLaunchFailsAndIsPrintedOnce() {
+        ChildJvm.Outcome outcome = ChildJvm.calling(SimulatorLimitsTest.class, "launchUnrecorded")
+                .property("gpuprof.backend", "simulator")
+                .run();
+
+        assertThat(outcome.exitCode()).as(outcome.all()).isZero();
+        assertThat(outcome.err())
                 .containsOnlyOnce("work_group_reduce_add, which needs OpenCL 2.0")
                 .contains("in kernel \"k\"");
     }
@@ -94,7 +130,9 @@ class SimulatorLimitsTest extends OnDevice {
         SimulatorLimitsTest test = new SimulatorLimitsTest();
         test.openDevice();
         cl_program program = test.cl.build(kernel("k", "a[i] = work_group_reduce_add(i);"), "-cl-std=CL2.0");
-        test.launch(test.cl.kernel(program, "k", test.data), 3);
-        test.cl.finish();
+        for (int i = 0; i < 3; i++) {
+            assertThatThrownBy(() -> test.cl.launch(test.cl.kernel(program, "k", test.data)))
+                    .hasMessage("CL_INVALID_OPERATION");
+        }
     }
 }

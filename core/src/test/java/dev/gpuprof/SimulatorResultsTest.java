@@ -58,6 +58,11 @@ class SimulatorResultsTest extends OnDevice {
                 idiom(
                         "out[i] = as_int((float) ((1L << 60) + (1L << 36) + i));",
                         i -> Float.floatToIntBits((float) ((1L << 60) + (1L << 36) + i))),
+                idiom(
+                        "local int3 p[64]; p[i] = (int3)(i, 1, 2); barrier(CLK_LOCAL_MEM_FENCE); int3 old = p[i];"
+                                + " p[i] = (int3)(9, i, 9); barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) p[i] = old;"
+                                + " barrier(CLK_LOCAL_MEM_FENCE); out[i] = p[i].x;",
+                        i -> i % 2 == 1 ? i : 9),
                 idiom(SUM, i -> i * (i + 1) * (2 * i + 1) / 6),
                 idiom(
                         "local int4 a[128]; a[2 * i] = 1; a[2 * i + 1] = 2; int j = 2 * i + out[i], k = 2 * i + (i & 1);"

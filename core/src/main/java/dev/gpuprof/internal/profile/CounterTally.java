@@ -2,7 +2,9 @@ package dev.gpuprof.internal.profile;
 
 import dev.gpuprof.internal.shim.RecordView;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** One counter of one kernel, summed over launches. */
 final class CounterTally {
@@ -16,6 +18,8 @@ final class CounterTally {
     final Map<SourceLine, Long> lines = new HashMap<>();
     /** What the functions that a line calls counted. Their own lines have it too. */
     final Map<SourceLine, Long> inCallees = new HashMap<>();
+    /** Those of the lines that are in the kernel's own function. */
+    final Set<SourceLine> body = new HashSet<>();
 
     CounterTally(int name) {
         this.name = name;
@@ -25,6 +29,9 @@ final class CounterTally {
         if (record.kind() == RecordView.LINE_COUNTER) {
             Map<SourceLine, Long> counts = record.has(RecordView.IN_CALLEES) ? inCallees : lines;
             counts.merge(SourceLine.of(record), record.amount(), Long::sum);
+            if (record.has(RecordView.IN_KERNELS_BODY)) {
+                body.add(SourceLine.of(record));
+            }
             return;
         }
         launches++;
@@ -47,6 +54,7 @@ final class CounterTally {
         isRatio |= other.isRatio;
         numerator += other.numerator;
         denominator += other.denominator;
+        body.addAll(other.body);
         other.lines.forEach((line, count) -> lines.merge(line, count, Long::sum));
         other.inCallees.forEach((line, count) -> inCallees.merge(line, count, Long::sum));
     }

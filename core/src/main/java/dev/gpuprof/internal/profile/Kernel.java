@@ -11,7 +11,6 @@ import dev.gpuprof.internal.shim.Names;
 import dev.gpuprof.internal.text.Excerpt;
 import dev.gpuprof.internal.text.Nearest;
 import java.time.Duration;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -213,19 +212,15 @@ public final class Kernel {
 
     /**
      * The lines of the kernel's own function. None of them calls another, so their counts with those of their callees
-     * hold no work twice. It is empty if the kernel calls nothing, or if the text does not show where the function is.
+     * hold no work twice. It is empty if the kernel calls nothing, or shares a line with a function that it calls.
      */
     public Set<SourceLine> body() {
         if (sum.counters.values().stream().allMatch(tally -> tally.inCallees.isEmpty())) {
             return Set.of();
         }
-        Map<Integer, BitSet> bySource = new HashMap<>();
-        Set<SourceLine> body = countedLines()
-                .filter(line -> line.number() > 0
-                        && bySource.computeIfAbsent(line.source(), id -> KernelBody.linesIn(line.program(), name))
-                                .get(line.number()))
+        Set<SourceLine> body = sum.counters.values().stream()
+                .flatMap(tally -> tally.body.stream())
                 .collect(Collectors.toSet());
-        // The text is read without a preprocessor, so the counts have the last word.
         boolean holdsWorkTwice = sum.counters.values().stream()
                 .anyMatch(tally -> body.stream().mapToLong(tally::withCallees).sum() > tally.sum);
         return holdsWorkTwice ? Set.of() : body;

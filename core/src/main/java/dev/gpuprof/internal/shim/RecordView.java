@@ -22,6 +22,7 @@ public final class RecordView {
     public static final int IN_CALLEES = 128;
     public static final int READ_BEFORE_SWAP = 256;
     public static final int REFUSAL = 512;
+    public static final int IN_KERNELS_BODY = 1024;
 
     /** The status of an API call whose vendor does not tell how it ended. */
     public static final int NO_RETURN_CODE = Integer.MIN_VALUE;
