@@ -107,12 +107,22 @@ bool isOddConstantExpression(Ref value) {
     });
 }
 
+// For a[i].y & 3, LLVM 14 takes the vector for one of 2-bit lanes, and loads a lane from where it would be if each had
+// a byte. Only a flag that has a variable to itself is sure to be loaded from the right place.
+bool loadsPartOfAByte(Ref instruction) {
+    if (!is(Op::Load, instruction)) return false;
+    const Shape shape = shapeOf(instruction);
+    const Ref from = llvm.GetOperand(instruction, 0);
+    return shape.hasOddWidth() && shape.bits < 8 && !is(Op::Alloca, from) && llvm.IsAGlobalVariable(from) == nullptr;
+}
+
 }  // namespace
 
 std::string limitExceededBy(Ref instruction) {
     const Op op = llvm.GetInstructionOpcode(instruction);
     if (op == Op::AddressSpaceCast) return needsLaterVersion("the generic address space");
     if (!isKnown(op)) return unusual("an unknown instruction");
+    if (loadsPartOfAByte(instruction)) return unusual("a load of part of a byte");
     if (op == Op::Alloca) {
         const Ref count = llvm.GetOperand(instruction, 0);
         if (llvm.IsAConstantInt(count) == nullptr || llvm.ConstIntGetZExtValue(count) != 1) {

@@ -63,6 +63,10 @@ class SimulatorResultsTest extends OnDevice {
                                 + " p[i] = (int3)(9, i, 9); barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) p[i] = old;"
                                 + " barrier(CLK_LOCAL_MEM_FENCE); out[i] = p[i].x;",
                         i -> i % 2 == 1 ? i : 9),
+                idiom(
+                        "int4 a[2] = {(int4)(0, i, 1, 1), (int4)(1, i / 2, 1, 1)}; int c = a[i & 1].y & 3;"
+                                + " if (c == 0 || c == 3) out[i] = 1;",
+                        i -> new int[] {1, 0, 0, 1}[(i >> (i & 1)) & 3]),
                 idiom(SUM, i -> i * (i + 1) * (2 * i + 1) / 6),
                 idiom(
                         "local int4 a[128]; a[2 * i] = 1; a[2 * i + 1] = 2; int j = 2 * i + out[i], k = 2 * i + (i & 1);"
@@ -95,6 +99,19 @@ class SimulatorResultsTest extends OnDevice {
         cl.launch(cl.kernel(cl.build(source, ""), "k", pair), new long[] {1}, null);
 
         assertThat(cl.readFloats(pair, 4)).containsExactly(1, 2, 0, 0);
+    }
+
+    /** Its result passes through a variable of one bit. */
+    @Test
+    void anUnoptimisedFunctionReturnsABool() {
+        String source =
+                "bool small(int i) { if (i < 2) return true; return false; }" + kernel("k", "out[i] = small(i);");
+        cl_mem out = cl.buffer(256);
+
+        GpuProfile profile = record(() -> cl.launch(cl.kernel(cl.build(source, "-cl-opt-disable"), "k", out)));
+
+        assertThat(profile.counter("global.store.bytes")).isEqualTo(256);
+        assertThat(cl.readInts(out, 4)).containsExactly(1, 1, 0, 0);
     }
 
     @Test
