@@ -11,6 +11,7 @@
 #include "simulator/program_code.h"
 #include "simulator/scheduler.h"
 #include "simulator/simulator_limits.h"
+#include "simulator/uninitialised_check.h"
 #include "simulator/vector_stores.h"
 
 namespace gpuprof::simulator {
@@ -59,6 +60,9 @@ void finishProgram(cl_program program) {
     }
     for (const auto& [name, limit] : limits) isChanged = code.refuse(name, limit) || isChanged;
     for (const Ref function : code.functions()) isChanged = joinVectorStores(function) || isChanged;
+    if (plugin().checksUninitialised) {
+        for (const Ref function : code.functions()) isChanged = suitToUninitialisedCheck(function) || isChanged;
+    }
     if (!isChanged) return;
     code.changed();
     unmakeableKernels(program);  // makes the tables anew, for kernels that the application still holds

@@ -62,6 +62,7 @@ constexpr unsigned kOfFunction = ~0U;
     X(GetInstructionOpcode, Op, Ref)                                        \
     X(GetConstOpcode, Op, Ref)                                              \
     X(GetICmpPredicate, Comparison, Ref)                                    \
+    X(GetMaskValue, int, Ref, unsigned)                                     \
     X(GetNumOperands, int, Ref)                                             \
     X(GetOperand, Ref, Ref, unsigned)                                       \
     X(GetCalledValue, Ref, Ref)                                             \
@@ -101,6 +102,7 @@ constexpr unsigned kOfFunction = ~0U;
     X(GetStringAttributeAtIndex, Ref, Ref, unsigned, const char*, unsigned) \
     X(GetStringAttributeValue, const char*, Ref, unsigned*)                 \
     /* The rest change code. */                                             \
+    X(Int1TypeInContext, Ref, Ref)                                          \
     X(Int32TypeInContext, Ref, Ref)                                         \
     X(VectorType, Ref, Ref, unsigned)                                       \
     X(PointerType, Ref, Ref, unsigned)                                      \
@@ -116,6 +118,7 @@ constexpr unsigned kOfFunction = ~0U;
     X(BuildExtractElement, Ref, Ref, Ref, Ref, const char*)                 \
     X(BuildShuffleVector, Ref, Ref, Ref, Ref, Ref, const char*)             \
     X(BuildBitCast, Ref, Ref, Ref, Ref, const char*)                        \
+    X(BuildSelect, Ref, Ref, Ref, Ref, Ref, const char*)                    \
     X(BuildFreeze, Ref, Ref, Ref, const char*)                              \
     X(BuildStore, Ref, Ref, Ref, Ref)                                       \
     X(BuildRetVoid, Ref, Ref)                                               \

@@ -8,6 +8,7 @@ namespace {
 
 constexpr const char* kHalfLimit = "half arithmetic, which the simulator lacks";
 constexpr const char* kVersionLimit = "the simulator has OpenCL 1.2";
+constexpr const char* kCheckLimit = "a built-in function that the check for uninitialised values cannot follow";
 constexpr const char* kByOptimiser = "made by the optimiser";
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> words) {
@@ -150,6 +151,7 @@ std::string limitBehind(std::string_view oclgrindsReason) {
         return kHalfLimit;
     }
     if (mentions(reason, {"addrspacecast", "address space: 4"})) return needsLaterVersion("the generic address space");
+    if (mentions(reason, {"Work item needed", "work group needed", "Unsupported intrinsic"})) return kCheckLimit;
     if (mentions(reason, {"int size"})) return unusual("an integer of an odd width");
     if (!mentions(reason, {"Undefined external function"})) return reason;
     if (mentionsLaterFunction(last) || last == "ctz") return needsLaterVersion(last);
@@ -168,6 +170,7 @@ std::string limitBehindBuild(std::string_view log, std::string_view options) {
 
 std::string remedyFor(std::string_view limit) {
     if (limit == kHalfLimit) return "Compute in float, with vload_half and vstore_half, or test it on hardware.";
+    if (limit == kCheckLimit) return "Run this test with gpuprof.checks=standard.";
     return mentions(limit, {kByOptimiser}) ? "Build it from source with -cl-opt-disable, or test it on hardware."
                                            : "Avoid the feature, or test it on hardware.";
 }

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.gpuprof.internal.profile.KernelError;
 import dev.gpuprof.testkernels.ChildJvm;
 import dev.gpuprof.testkernels.Cl;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jocl.cl_kernel;
+import org.jocl.cl_mem;
+import org.jocl.cl_program;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +58,20 @@ class SimulatorChecksTest extends OnDevice {
         Gpu.devices();
         assertReportedOnceAtItsLine(
                 errorsOf(new Cl(), "reads_uninitialised"), "reads_uninitialised", "use of an uninitialised value");
+    }
+
+    @Test
+    void theCheckForUninitialisedValuesFollowsVectorsOfThree() {
+        assertThat(withChecks("all", "storeVectorsOfThree").run().succeeded()).isEqualTo("[] [2.0, 4.0, 6.0]");
+    }
+
+    static void storeVectorsOfThree() {
+        Gpu.devices();
+        Cl cl = new Cl();
+        cl_mem vector = cl.buffer(new float[] {1, 2, 3, 0});
+        cl_program program = cl.build("kernel void k(global float3* a) { a[0] += a[0]; }", "");
+        GpuProfile profile = record(() -> cl.launch(cl.kernel(program, "k", vector), new long[] {1}, null));
+        System.out.println(profile.profile.kernelErrors() + " " + Arrays.toString(cl.readFloats(vector, 3)));
     }
 
     @Test
