@@ -339,6 +339,8 @@
                     </includeModules>
                     <excludes>
                       <exclude>dev.gpuprof.internal</exclude>
+                      <!-- japicmp takes a new member of an annotation for an abstract method, even with a default. -->
+                      <exclude>dev.gpuprof.junit.GpuProfiled#ignoredKernelErrors()</exclude>
                     </excludes>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                     <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
