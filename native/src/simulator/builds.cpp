@@ -98,7 +98,7 @@ private:
     cl_int avoidWrongCode() {
         const ProgramCode first(program_);
         const auto functions = first.functions();
-        std::set<std::string> spared = first.functionsPastLimits();
+        std::set<std::string> spared = first.functionsSpoiledByOptimiser();
         if (spared.empty() && std::none_of(functions.begin(), functions.end(), mayHaveLostComponents))
             return CL_SUCCESS;
         const StorePlaces stores = placesOfStores(functions);
@@ -109,7 +109,7 @@ private:
             ProgramCode code(program_);
             const bool keptAStore = code.optimise(spared) || putsComponentsBackElsewhere(code.functions(), stores);
             if (!keptAStore && spared.empty()) return compile("");
-            spared.merge(code.functionsPastLimits());
+            spared.merge(code.functionsSpoiledByOptimiser());
         }
         return unmakeableKernels(program_).empty() ? CL_SUCCESS : compile(kUnoptimised);
     }
@@ -202,7 +202,8 @@ bool reportUnmakeable(cl_program program, const char* onlyName) {
     bool found = false;
     for (const auto& [name, limit] : unmakeableKernels(program)) {
         if (onlyName != nullptr && name != onlyName) continue;
-        const std::string reason = "Oclgrind cannot run kernel \"" + name + "\" (" + limit + "). " + remedyFor(limit);
+        std::string reason = "Oclgrind cannot run kernel \"" + name + "\" (";
+        reason.append(limit).append("). ").append(remedyFor(limit));
         std::fprintf(stderr, "gpuprof: %s\n", reason.c_str());
         recorder().distrust(BackendId::Simulator, Domain::Kernel, reason);
         found = true;

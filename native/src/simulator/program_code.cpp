@@ -29,10 +29,10 @@ void spareFromOptimiser(Ref function) {
     }
 }
 
-bool exceedsALimit(Ref function) {
+bool isSpoiledByOptimiser(Ref function) {
     const auto instructions = instructionsOf(function);
     return std::any_of(instructions.begin(), instructions.end(),
-                       [](Ref each) { return !limitExceededBy(each).empty(); });
+                       [](Ref each) { return isOptimisersDoing(limitExceededBy(each)); });
 }
 
 bool refersToProgramVariable(Ref user) {
@@ -65,10 +65,10 @@ std::vector<Ref> ProgramCode::functions() const {
     return found;
 }
 
-std::set<std::string> ProgramCode::functionsPastLimits() const {
+std::set<std::string> ProgramCode::functionsSpoiledByOptimiser() const {
     std::set<std::string> names;
     for (const Ref function : functions()) {
-        if (exceedsALimit(function)) names.emplace(symbolOf(function));
+        if (isSpoiledByOptimiser(function)) names.emplace(symbolOf(function));
     }
     return names;
 }

@@ -19,8 +19,8 @@ public:
     // Those with a body.
     std::vector<Ref> functions() const;
 
-    // The functions that hold something which the simulator cannot run.
-    std::set<std::string> functionsPastLimits() const;
+    // The functions in which the optimiser has made something that the simulator cannot run.
+    std::set<std::string> functionsSpoiledByOptimiser() const;
 
     static bool canOptimise() { return llvm.RunPasses != nullptr; }
     // For a build that left out the optimiser: finishes it as Oclgrind would have, but for the spared functions and for

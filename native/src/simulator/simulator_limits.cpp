@@ -168,11 +168,13 @@ std::string limitBehindBuild(std::string_view log, std::string_view options) {
     return "";
 }
 
+bool isOptimisersDoing(std::string_view limit) { return mentions(limit, {kByOptimiser}); }
+
 std::string remedyFor(std::string_view limit) {
     if (limit == kHalfLimit) return "Compute in float, with vload_half and vstore_half, or test it on hardware.";
     if (limit == kCheckLimit) return "Run this test with gpuprof.checks=standard.";
-    return mentions(limit, {kByOptimiser}) ? "Build it from source with -cl-opt-disable, or test it on hardware."
-                                           : "Avoid the feature, or test it on hardware.";
+    return isOptimisersDoing(limit) ? "Build it from source with -cl-opt-disable, or test it on hardware."
+                                    : "Avoid the feature, or test it on hardware.";
 }
 
 }  // namespace gpuprof::simulator

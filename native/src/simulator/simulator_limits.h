@@ -17,6 +17,9 @@ std::string limitBehind(std::string_view oclgrindsReason);
 // The same for a failed build. Empty if the program seems simply to be wrong.
 std::string limitBehindBuild(std::string_view log, std::string_view options);
 
+// Whether unoptimised code would stay within it.
+bool isOptimisersDoing(std::string_view limit);
+
 // What to do about a limit.
 std::string remedyFor(std::string_view limit);
 
