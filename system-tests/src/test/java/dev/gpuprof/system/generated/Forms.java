@@ -12,7 +12,8 @@ import java.util.List;
  * operands that stay the same throughout the form. {@link Expressions#typeFor} explains the letters.
  */
 final class Forms {
-    // PoCL 3.1 takes abs(INT_MIN) for a positive int, so abs gets odd numbers.
+    // PoCL 3.1 takes abs(INT_MIN) for a positive int, so abs gets odd numbers. It also makes nonsense of what uses
+    // convert_uchar_sat_rte(-4.3e9f), so the floats that are saturated depend on an input.
     private static final List<String> INTEGER = lines("""
             as_#T((#U)($P `+ - *` $P))
             as_#T((#U)($P `+ - *` $kU))
@@ -40,8 +41,8 @@ final class Forms {
             $1T `< >` $2T ? $1T : $2T
             as_#T(convert_#U($N))
             convert_#T_sat($N)
-            convert_#T_sat`_rte _rtz _rtp _rtn _rtz`($F)
-            convert_#T_sat($F)
+            convert_#T_sat`_rte _rtz _rtp _rtn _rtz`($F + (#F)(in->ints[0] == 12345))
+            convert_#T_sat($F + (#F)(in->ints[0] == 12345))
             convert_#T`_rte _rtz _rtp _rtn`(fmin(fmax($F, (#F)0), (#F)126))
             """);
 
