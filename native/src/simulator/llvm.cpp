@@ -102,4 +102,10 @@ Builder::Builder(Ref instruction)
     llvm.SetCurrentDebugLocation2(builder_, llvm.InstructionGetDebugLoc(instruction));
 }
 
+Ref Builder::shuffle(Ref first, Ref second, const std::vector<int>& lanes) const {
+    std::vector<Ref> mask(lanes.size());
+    for (size_t i = 0; i < lanes.size(); i++) mask[i] = number(lanes[i]);
+    return llvm.BuildShuffleVector(builder_, first, second, llvm.ConstVector(mask.data(), mask.size()), "");
+}
+
 }  // namespace gpuprof::simulator

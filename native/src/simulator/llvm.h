@@ -205,6 +205,8 @@ public:
 
     operator Ref() const { return builder_; }  // NOLINT(google-explicit-constructor): it stands for the C API's handle
     Ref number(unsigned value) const { return llvm.ConstInt(llvm.Int32TypeInContext(context_), value, 0); }
+    // A vector of the given lanes, which are numbered through both sources.
+    Ref shuffle(Ref first, Ref second, const std::vector<int>& lanes) const;
 
 private:
     Ref context_;

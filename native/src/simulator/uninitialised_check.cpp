@@ -11,11 +11,10 @@ Ref shuffleWithoutGaps(Ref shuffle) {
     for (unsigned i = 0; i < mask.size(); i++) mask[i] = llvm.GetMaskValue(shuffle, i);
     if (*std::min_element(mask.begin(), mask.end()) >= 0) return nullptr;
     const int used = std::max(0, *std::max_element(mask.begin(), mask.end()));
-    const Builder builder(shuffle);
-    std::vector<Ref> lanes(mask.size());
-    for (size_t i = 0; i < mask.size(); i++) lanes[i] = builder.number(mask[i] < 0 ? used : mask[i]);
-    return llvm.BuildShuffleVector(builder, llvm.GetOperand(shuffle, 0), llvm.GetOperand(shuffle, 1),
-                                   llvm.ConstVector(lanes.data(), lanes.size()), "");
+    for (int& lane : mask) {
+        if (lane < 0) lane = used;
+    }
+    return Builder(shuffle).shuffle(llvm.GetOperand(shuffle, 0), llvm.GetOperand(shuffle, 1), mask);
 }
 
 // The interpreter only copies the value.

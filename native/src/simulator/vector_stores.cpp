@@ -1,7 +1,6 @@
 #include "simulator/vector_stores.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -121,10 +120,7 @@ void join(const SplitStore& split) {
     for (const auto& [lane, store] : split.byLane) {
         value = llvm.BuildInsertElement(builder, value, storedValue(store), builder.number(lane), "");
     }
-    if (isOfThree) {
-        const std::array lanes{builder.number(0), builder.number(1), builder.number(2)};
-        value = llvm.BuildShuffleVector(builder, value, value, llvm.ConstVector(lanes.data(), lanes.size()), "");
-    }
+    if (isOfThree) value = builder.shuffle(value, value, {0, 1, 2});
     const Ref type = llvm.PointerType(llvm.TypeOf(value), spaceOf(destinationOf(first)));
     const Ref joined = llvm.BuildStore(builder, value, llvm.BuildBitCast(builder, destinationOf(first), type, ""));
     llvm.SetAlignment(joined, llvm.GetAlignment(first));
